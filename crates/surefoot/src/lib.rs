@@ -1,0 +1,1 @@
+//! Kinematic character movement for games.
