@@ -1,0 +1,81 @@
+//! The one solver behind sliding, corners, V-shaped support and getting out of overlap.
+
+use glam::DVec3;
+
+/// Points that break a constraint by less than this, in metres, still count as allowed.
+const TOLERANCE: f64 = 1e-11;
+
+/// The points `x` with `normal · x >= offset`, for a unit normal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct HalfSpace {
+    pub normal: DVec3,
+    pub offset: f64,
+}
+
+impl HalfSpace {
+    #[inline]
+    pub fn through(point: DVec3, normal: DVec3) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    #[inline]
+    pub fn clearance(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+
+    #[inline]
+    fn allows(&self, point: DVec3) -> bool {
+        self.clearance(point) >= -TOLERANCE
+    }
+}
+
+/// The point nearest to `target` that lies in every half-space, or `None` if they share none.
+///
+/// Constraints are added one at a time. When the answer so far breaks the next, the new answer lies on that plane,
+/// which leaves the same problem with one dimension fewer.
+#[inline]
+pub(crate) fn nearest_allowed(target: DVec3, spaces: &[HalfSpace]) -> Option<DVec3> {
+    let mut point = target;
+    for (index, space) in spaces.iter().enumerate() {
+        if !space.allows(point) {
+            point = nearest_on_plane(target, space, &spaces[..index])?;
+        }
+    }
+    Some(point)
+}
+
+fn nearest_on_plane(target: DVec3, plane: &HalfSpace, spaces: &[HalfSpace]) -> Option<DVec3> {
+    let on_plane = target - plane.normal * plane.clearance(target);
+    let mut point = on_plane;
+    for (index, space) in spaces.iter().enumerate() {
+        if space.allows(point) {
+            continue;
+        }
+        let crease = plane.normal.cross(space.normal);
+        let sine_squared = crease.length_squared();
+        if sine_squared < 1e-18 {
+            return None;
+        }
+        let on_crease = on_plane - crease.cross(plane.normal) * (space.clearance(on_plane) / sine_squared);
+        point = nearest_on_line(on_crease, crease / sine_squared.sqrt(), &spaces[..index])?;
+    }
+    Some(point)
+}
+
+fn nearest_on_line(start: DVec3, direction: DVec3, spaces: &[HalfSpace]) -> Option<DVec3> {
+    let mut point = start;
+    for (index, space) in spaces.iter().enumerate() {
+        if space.allows(point) {
+            continue;
+        }
+        let rate = space.normal.dot(direction);
+        if rate.abs() < 1e-9 {
+            return None;
+        }
+        point = start - direction * (space.clearance(start) / rate);
+        if spaces[..index].iter().any(|earlier| earlier.clearance(point) < -1e-9) {
+            return None;
+        }
+    }
+    Some(point)
+}

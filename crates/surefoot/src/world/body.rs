@@ -1,0 +1,343 @@
+//! A shape with a place, a surface and a way of moving.
+
+use std::fmt;
+use std::ops::{BitOr, Not};
+
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Path, Shape};
+use crate::geometry::{Pose, math};
+use crate::{Error, limits};
+
+/// Names a body or a character. The game chooses it, and in a networked game it is the same on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct BodyId(pub u32);
+
+impl BodyId {
+    /// Stands for a character that was given no id. No body may have it.
+    pub const ANONYMOUS: Self = Self(u32::MAX);
+}
+
+impl From<u32> for BodyId {
+    fn from(id: u32) -> Self {
+        Self(id)
+    }
+}
+
+impl fmt::Display for BodyId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// A set of the layers 1 to 32. It is stored as a list of their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layers(u32);
+
+impl Layers {
+    /// No layer.
+    pub const NONE: Self = Self(0);
+    /// Layer 1, where bodies and characters start.
+    pub const FIRST: Self = Self(1);
+    /// Every layer.
+    pub const ALL: Self = Self(u32::MAX);
+
+    /// The set in which bit 0 is layer 1.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    /// The set of these layers.
+    ///
+    /// # Errors
+    /// If a number is not from 1 to 32.
+    pub fn from_numbers(numbers: impl IntoIterator<Item = u32>) -> Result<Self, Error> {
+        numbers.into_iter().try_fold(Self::NONE, |layers, number| {
+            limits::number("a layer", number.into(), 1.0, 32.0).map(|_| layers | Self(1 << (number - 1)))
+        })
+    }
+
+    /// Bit 0 is layer 1.
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
+    /// The layers' numbers, rising.
+    pub fn numbers(self) -> impl Iterator<Item = u32> {
+        (1..=32).filter(move |number| self.0 >> (number - 1) & 1 == 1)
+    }
+
+    /// Whether the sets share a layer.
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Layers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Not for Layers {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+impl Serialize for Layers {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.numbers().collect::<Vec<_>>().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Layers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_numbers(Vec::<u32>::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
+
+/// What a body that blocks nothing does to characters inside it. Every kind reports entering and leaving.
+///
+/// A volume needs a solid shape: a triangle mesh has no inside, and counts only while it is touched.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Volume {
+    /// Nothing more.
+    Trigger,
+    /// Characters that can swim do so in it.
+    Water,
+    /// Characters that can climb do so in it, from the side of the body's +Z axis.
+    Ladder,
+    /// Wind or a current, in the body's axes. Across a character's up axis it is a velocity in metres a second, and
+    /// along it an acceleration in metres a second squared.
+    Push(DVec3),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Motion {
+    Fixed,
+    Posed,
+    Path(Path),
+}
+
+/// Something to collide with or to be inside. Cloning it shares the shape.
+///
+/// The world checks a body's numbers when it is inserted.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Body {
+    shape: Shape,
+    pub(super) pose: Pose,
+    pub(super) motion: Motion,
+    pub(super) parent: Option<BodyId>,
+    layers: Layers,
+    blocks: Layers,
+    grip: f64,
+    surface_velocity: DVec3,
+    surface_spin: DVec3,
+    volume: Option<Volume>,
+    mass: Option<f64>,
+    owner: Option<BodyId>,
+}
+
+impl Body {
+    /// A fixed, solid body at the origin, on layer 1.
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            pose: Pose::IDENTITY,
+            motion: Motion::Fixed,
+            parent: None,
+            layers: Layers::FIRST,
+            blocks: Layers::ALL,
+            grip: 1.0,
+            surface_velocity: DVec3::ZERO,
+            surface_spin: DVec3::ZERO,
+            volume: None,
+            mass: None,
+            owner: None,
+        }
+    }
+
+    /// Places it, in metres.
+    pub fn at(mut self, position: impl Into<DVec3>) -> Self {
+        self.pose.position = position.into();
+        self
+    }
+
+    /// Turns it by degrees about X, then Y, then Z, all fixed axes.
+    pub fn rotated(self, degrees: impl Into<DVec3>) -> Self {
+        self.with_rotation(math::euler(degrees.into()))
+    }
+
+    /// Turns it by a unit quaternion.
+    pub fn with_rotation(mut self, rotation: DQuat) -> Self {
+        self.pose.rotation = rotation;
+        self
+    }
+
+    /// Places and turns it.
+    pub fn with_pose(self, pose: Pose) -> Self {
+        Self { pose, ..self }
+    }
+
+    /// Makes it follow a path, which then gives its whole pose.
+    pub fn along(self, path: Path) -> Self {
+        Self { motion: Motion::Path(path), ..self }
+    }
+
+    /// Says that the game will move it with [`BuiltinWorld::set_pose`](super::BuiltinWorld::set_pose). A fixed body
+    /// becomes such a body when it is first moved, so this only saves that change.
+    pub fn posed(self) -> Self {
+        Self { motion: Motion::Posed, ..self }
+    }
+
+    /// Makes its pose or path relative to another body, which must be in the world first.
+    pub fn child_of(self, parent: impl Into<BodyId>) -> Self {
+        Self { parent: Some(parent.into()), ..self }
+    }
+
+    /// Gives it another shape.
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Sets the layers that it is on.
+    pub fn with_layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Limits it to characters on these layers. Others pass through it.
+    pub fn with_blocks(self, blocks: Layers) -> Self {
+        Self { blocks, ..self }
+    }
+
+    /// Scales acceleration, braking and a slide's drag on it: 1 is ordinary ground, 0.1 is ice. From 0 to 1000.
+    pub fn with_grip(self, grip: f64) -> Self {
+        Self { grip, ..self }
+    }
+
+    /// Makes it a belt: its surface moves at this many metres a second, in its own axes, and it does not.
+    pub fn with_surface_velocity(self, velocity: impl Into<DVec3>) -> Self {
+        Self { surface_velocity: velocity.into(), ..self }
+    }
+
+    /// Turns its surface about its origin. The axis is in its own axes, scaled to degrees a second.
+    pub fn with_surface_spin(self, spin: impl Into<DVec3>) -> Self {
+        Self { surface_spin: spin.into(), ..self }
+    }
+
+    /// Makes it a volume, or solid again with `None`.
+    pub fn with_volume(self, volume: impl Into<Option<Volume>>) -> Self {
+        Self { volume: volume.into(), ..self }
+    }
+
+    /// Says that a physics engine moves it and gives its mass in kilograms. Characters then report the
+    /// [`Impulse`](crate::Impulse)s that they give it.
+    pub fn with_mass(self, mass: impl Into<Option<f64>>) -> Self {
+        Self { mass: mass.into(), ..self }
+    }
+
+    /// Hides it from the character with this id, whose shield or backpack it is.
+    pub fn attached_to(self, character: impl Into<BodyId>) -> Self {
+        Self { owner: Some(character.into()), ..self }
+    }
+
+    /// Its shape.
+    #[inline]
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Where its own pose or path puts it at `time` seconds, relative to its parent.
+    pub fn pose_at(&self, time: f64) -> Pose {
+        self.path().map_or(self.pose, |path| path.pose(time))
+    }
+
+    /// The path that it follows.
+    pub fn path(&self) -> Option<&Path> {
+        if let Motion::Path(path) = &self.motion { Some(path) } else { None }
+    }
+
+    /// Whether it has no path, no parent, and is not posed by the game.
+    #[inline]
+    pub fn is_fixed(&self) -> bool {
+        matches!(self.motion, Motion::Fixed) && self.parent.is_none()
+    }
+
+    /// The body that it moves with.
+    pub fn parent(&self) -> Option<BodyId> {
+        self.parent
+    }
+
+    /// The layers that it is on.
+    #[inline]
+    pub fn layers(&self) -> Layers {
+        self.layers
+    }
+
+    /// The layers of the characters that it acts on.
+    #[inline]
+    pub fn blocks(&self) -> Layers {
+        self.blocks
+    }
+
+    /// Its grip, where 1 is ordinary ground.
+    #[inline]
+    pub fn grip(&self) -> f64 {
+        self.grip
+    }
+
+    /// Its surface's velocity in its own axes, in metres a second.
+    #[inline]
+    pub fn surface_velocity(&self) -> DVec3 {
+        self.surface_velocity
+    }
+
+    /// Its surface's spin in its own axes, in degrees a second.
+    #[inline]
+    pub fn surface_spin(&self) -> DVec3 {
+        self.surface_spin
+    }
+
+    /// What kind of volume it is, or `None` if it is solid.
+    #[inline]
+    pub fn volume(&self) -> Option<Volume> {
+        self.volume
+    }
+
+    /// Its mass in kilograms, if a physics engine moves it.
+    pub fn mass(&self) -> Option<f64> {
+        self.mass
+    }
+
+    /// The character that it is attached to.
+    #[inline]
+    pub fn owner(&self) -> Option<BodyId> {
+        self.owner
+    }
+
+    #[inline]
+    pub(crate) fn is_belt(&self) -> bool {
+        self.surface_velocity != DVec3::ZERO || self.surface_spin != DVec3::ZERO
+    }
+
+    pub(super) fn checked(mut self) -> Result<Self, Error> {
+        self.pose = self.pose.checked()?;
+        limits::number("the grip", self.grip, 0.0, 1e3)?;
+        limits::vector("the surface velocity", self.surface_velocity, limits::SPEED)?;
+        limits::vector("the surface spin", self.surface_spin, 1e6)?;
+        limits::number("the mass", self.mass.unwrap_or(1.0), 1e-9, 1e30)?;
+        if let Some(Volume::Push(push)) = self.volume {
+            limits::vector("the push", push, limits::SPEED)?;
+        }
+        Ok(self)
+    }
+}
