@@ -1,0 +1,95 @@
+use crate::world::BodyId;
+
+/// Something that happened in a tick, for sound, animation and game rules.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// It jumped, from the ground, the air, a wall or a ladder.
+    Jumped,
+    /// It reached the ground from the air.
+    #[non_exhaustive]
+    Landed {
+        /// How fast it was closing on the ground along the up axis, in m/s.
+        speed: f64,
+    },
+    /// It lost the ground, by a jump or otherwise.
+    LeftGround,
+    /// It took a step up or down.
+    #[non_exhaustive]
+    Stepped {
+        /// From the old ground to the new, in metres. Negative is down.
+        height: f64,
+    },
+    /// It went from standing to a lower capsule.
+    Crouched,
+    /// It stood up.
+    Stood,
+    /// Another mode took over.
+    #[non_exhaustive]
+    ModeChanged {
+        /// The name of the mode that ended.
+        from: &'static str,
+        /// The name of the mode that began.
+        to: &'static str,
+    },
+    /// Another body carries it, or none.
+    #[non_exhaustive]
+    BaseChanged {
+        /// The base before.
+        from: Option<BodyId>,
+        /// The base now.
+        to: Option<BodyId>,
+    },
+    /// A body overlaps it and there is no room to get out. It is reported on every tick that this lasts.
+    #[non_exhaustive]
+    Crushed {
+        /// The pusher.
+        body: BodyId,
+        /// The overlap, in metres.
+        depth: f64,
+    },
+    /// It entered a volume.
+    #[non_exhaustive]
+    Entered {
+        /// The volume.
+        body: BodyId,
+    },
+    /// It left a volume, or the volume was removed.
+    #[non_exhaustive]
+    Exited {
+        /// The volume.
+        body: BodyId,
+    },
+    /// A layered move ran to its end.
+    #[non_exhaustive]
+    MoveFinished {
+        /// The move's [tag](crate::LayeredMove::with_tag).
+        tag: u8,
+    },
+    /// The tick reached one of the [`limits`](crate::limits) and did less than was asked.
+    CutShort,
+    /// A game's mode [emitted](crate::Motor::emit) this code.
+    Custom(u32),
+}
+
+impl Event {
+    /// Its name in traces, such as `"landed"`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Jumped => "jumped",
+            Self::Landed { .. } => "landed",
+            Self::LeftGround => "left-ground",
+            Self::Stepped { .. } => "stepped",
+            Self::Crouched => "crouched",
+            Self::Stood => "stood",
+            Self::ModeChanged { .. } => "mode-changed",
+            Self::BaseChanged { .. } => "base-changed",
+            Self::Crushed { .. } => "crushed",
+            Self::Entered { .. } => "entered",
+            Self::Exited { .. } => "exited",
+            Self::MoveFinished { .. } => "move-finished",
+            Self::CutShort => "cut-short",
+            Self::Custom(_) => "custom",
+        }
+    }
+}
