@@ -33,7 +33,7 @@ pub(crate) struct Base {
 /// A [`Character`](crate::Character) and a `State` both dereference to this, so these methods can be called on either.
 /// A method that takes numbers returns [`Error::Invalid`], and changes nothing, if they are not finite or are past
 /// the [`limits`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CoreState {
     pub(crate) position: DVec3,
     /// Relative to `frame`.
@@ -46,6 +46,8 @@ pub struct CoreState {
     pub(crate) home_up: Vec3,
     /// From `up` to the body's up axis, so that upright is exactly zero.
     pub(crate) lean: Vec3,
+    /// Hundredths of a degree from the facing to the way that the body points.
+    pub(crate) body_turn: i16,
     pub(crate) radius: f64,
     pub(crate) height: f64,
     pub(crate) footing: Option<Footing>,
@@ -113,6 +115,12 @@ impl CoreState {
     /// The up axis to draw the body with. It leans during a slide, while the capsule does not.
     pub fn body_up(&self) -> DVec3 {
         if self.lean == Vec3::ZERO { self.up } else { (self.up + self.lean.as_dvec3()).normalize_or(self.up) }
+    }
+
+    /// The direction to draw the body in, at right angles to [`body_up`](Self::body_up). It follows the travel during
+    /// a slide, while the facing, which a view follows, does not.
+    pub fn body_forward(&self) -> DVec3 {
+        math::arc(self.up, self.body_up()) * (math::turn(self.up, f64::from(self.body_turn) / 100.0) * self.forward)
     }
 
     /// The capsule's radius now, in metres.
@@ -309,6 +317,7 @@ impl CoreState {
             up,
             home_up,
             lean: Vec3::ZERO,
+            body_turn: 0,
             radius: config.radius,
             height: config.height,
             footing: None,
@@ -342,35 +351,5 @@ impl CoreState {
     pub(crate) fn turn_own_motion(&mut self, turn: DQuat) {
         self.velocity = turn * self.velocity;
         self.moves.iter_mut().flatten().for_each(|layered| layered.turn(turn));
-    }
-
-    /// Refuses what no tick could have left, since a state may come from a file or a packet.
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let unit = |what, vector: DVec3| limits::number(what, vector.length(), 0.999_999, 1.000_001);
-        limits::point("the position", self.position)?;
-        limits::vector("the velocity", self.velocity, 2.0 * limits::SPEED)?;
-        limits::vector("the base's velocity", self.frame, 2.0 * limits::SPEED)?;
-        limits::vector("the lean", self.lean.as_dvec3(), 2.0)?;
-        unit("the length of the up axis", self.up)?;
-        unit("the length of the wanted up axis", self.home_up.as_dvec3())?;
-        unit("the length of the facing across the up axis", self.forward.cross(self.up))?;
-        unit("the length of the facing", self.forward)?;
-        limits::number("the radius", self.radius, 0.001, 1001.0)?;
-        limits::number("the height", self.height, 2.0 * self.radius - 1e-9, 10_001.0)?;
-        for scale in [self.speed_scale, self.gravity_scale] {
-            limits::number("a scale", scale.into(), 0.0, 1e3)?;
-        }
-        for scale in [self.radius_scale, self.height_scale] {
-            limits::number("the capsule's scale", scale.into(), 0.099, 10.0)?;
-        }
-        if let Some(footing) = self.footing {
-            unit("the length of the ground's normal", footing.normal)?;
-            unit("the length of the tread's normal", footing.tread.as_dvec3())?;
-            limits::vector("the offset of the ground", footing.offset.as_dvec3(), 1e4)?;
-        }
-        if !self.timers.is_sound() || !self.volumes.is_sorted() {
-            return Err(Error::invalid("a timer or the list of volumes", "is out of range"));
-        }
-        self.moves().try_for_each(LayeredMove::check)
     }
 }

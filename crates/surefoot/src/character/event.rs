@@ -73,6 +73,46 @@ pub enum Event {
 }
 
 impl Event {
+    /// An [`Event::Landed`]. This and the next constructors are for tests and for events that come over a network.
+    pub const fn landed(speed: f64) -> Self {
+        Self::Landed { speed }
+    }
+
+    /// An [`Event::Stepped`].
+    pub const fn stepped(height: f64) -> Self {
+        Self::Stepped { height }
+    }
+
+    /// An [`Event::ModeChanged`].
+    pub const fn mode_changed(from: &'static str, to: &'static str) -> Self {
+        Self::ModeChanged { from, to }
+    }
+
+    /// An [`Event::BaseChanged`].
+    pub const fn base_changed(from: Option<BodyId>, to: Option<BodyId>) -> Self {
+        Self::BaseChanged { from, to }
+    }
+
+    /// An [`Event::Crushed`].
+    pub const fn crushed(body: BodyId, depth: f64) -> Self {
+        Self::Crushed { body, depth }
+    }
+
+    /// An [`Event::Entered`].
+    pub const fn entered(body: BodyId) -> Self {
+        Self::Entered { body }
+    }
+
+    /// An [`Event::Exited`].
+    pub const fn exited(body: BodyId) -> Self {
+        Self::Exited { body }
+    }
+
+    /// An [`Event::MoveFinished`].
+    pub const fn move_finished(tag: u8) -> Self {
+        Self::MoveFinished { tag }
+    }
+
     /// Its name in traces, such as `"landed"`.
     pub fn name(&self) -> &'static str {
         match self {

@@ -155,6 +155,18 @@ impl LayeredMove {
         Self { course, duration, elapsed: 0.0, finish, priority: 0, tag: 0, is_additive: false, has_gravity: false }
     }
 
+    /// About how fast it may move a character that is at `feet`, in m/s.
+    pub(crate) fn top_speed(&self, feet: DVec3) -> f64 {
+        match self.course {
+            Course::Constant { velocity } => velocity.length().into(),
+            Course::Radial { speed, .. } => speed.abs().into(),
+            Course::To { target, body: BodyId::ANONYMOUS } => target.distance(feet) / self.time_left().max(1e-4),
+            // The target is in a frame that is not known here.
+            Course::To { .. } => 30.0,
+            Course::Arc { travel, height } => ((travel.length() + 4.0 * height.abs()) / self.duration).into(),
+        }
+    }
+
     pub(crate) fn turn(&mut self, turn: DQuat) {
         if let Course::Constant { velocity: vector } | Course::Arc { travel: vector, .. } = &mut self.course {
             *vector = (turn * vector.as_dvec3()).as_vec3();

@@ -8,6 +8,7 @@ mod input;
 mod latch;
 mod layered;
 mod outcome;
+mod stored;
 mod timers;
 mod view;
 
@@ -22,5 +23,6 @@ pub use latch::InputLatch;
 pub(crate) use layered::Course;
 pub use layered::{Finish, LayeredMove};
 pub use outcome::{BaseMotion, Impulse, Outcome, Placement};
+pub(crate) use stored::StoredCore;
 pub use timers::{Timer, Timers};
 pub use view::{Anchor, ViewSmoother};

@@ -19,6 +19,8 @@ pub enum Timer {
     SlideWindow,
     /// No dash starts.
     DashCooldown,
+    /// A press of dash waits for the cooldown.
+    DashWaiting,
     /// Crouch has not been held long enough to lie down.
     CrouchHold,
     /// No wall or ladder is grabbed, since one was just let go.
@@ -27,7 +29,7 @@ pub enum Timer {
 
 /// The countdowns of one character. They run down at the start of each tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Timers([f32; 7]);
+pub struct Timers([f32; 8]);
 
 impl Timers {
     /// Sets a timer to this many seconds. NaN or a negative time stops it.

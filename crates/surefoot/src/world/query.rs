@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{BodyId, BodyView, Layers, Tick, World};
-use crate::geometry::{Aabb, Capsule, Closest, Form, Slack, Sweep, closest};
+use crate::geometry::{Aabb, Capsule, Closest, Form, HalfSpace, Slack, Sweep, closest};
 use crate::{Error, limits};
 
 /// Which bodies a query sees. By default, every solid one.
@@ -198,21 +198,33 @@ pub(crate) fn nearest_to_body(view: &BodyView<'_>, capsule: &Capsule) -> Option<
     deepest.map(|(found, _)| found)
 }
 
-/// Visits the shortest way out, through a face, of each convex solid that holds an end or the middle of the axis.
+/// Visits the shortest way out, through a face, of each convex solid that the axis meets.
 pub(crate) fn escape_from_solids(view: &BodyView<'_>, capsule: &Capsule, mut visit: impl FnMut(Closest, u32)) {
     let (low, high) = (view.end.point_to_local(capsule.low), view.end.point_to_local(capsule.high()));
-    for point in [low, (low + high) * 0.5, high] {
-        for (planes, triangle) in view.body.shape().solids_around(point) {
-            if planes.iter().any(|plane| plane.clearance(point) > 0.0) {
-                continue;
-            }
-            let ways_out = planes.iter().map(|plane| (plane.clearance(low).min(plane.clearance(high)), plane));
-            // Of two ways that are as short, the first, so that rounding does not choose.
-            if let Some((distance, plane)) = ways_out.reduce(|best, way| if way.0 > best.0 + 1e-9 { way } else { best })
-            {
-                let normal = view.end.rotation * plane.normal;
-                visit(Closest { distance, normal, point: normal * -plane.clearance(low), on_edge: false }, triangle);
-            }
+    for (planes, triangle) in view.body.shape().solids_near(Aabb::new(low, high)) {
+        if !meets_solid(planes, low, high) {
+            continue;
+        }
+        let ways_out = planes.iter().map(|plane| (plane.clearance(low).min(plane.clearance(high)), plane));
+        // Of two ways that are as short, the first, so that rounding does not choose.
+        if let Some((distance, plane)) = ways_out.reduce(|best, way| if way.0 > best.0 + 1e-9 { way } else { best }) {
+            let normal = view.end.rotation * plane.normal;
+            visit(Closest { distance, normal, point: normal * -plane.clearance(low), on_edge: false }, triangle);
         }
     }
+}
+
+/// Whether some of a segment lies behind every plane.
+fn meets_solid(planes: &[HalfSpace], from: DVec3, to: DVec3) -> bool {
+    let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+    for plane in planes {
+        let (start, end) = (plane.clearance(from), plane.clearance(to));
+        match (start > 0.0, end > 0.0) {
+            (true, true) => return false,
+            (true, false) => enters = enters.max(start / (start - end)),
+            (false, true) => leaves = leaves.min(start / (start - end)),
+            (false, false) => {}
+        }
+    }
+    enters <= leaves
 }

@@ -250,10 +250,10 @@ impl Shape {
         }
     }
 
-    /// The planes, in the shape's own space, and the first triangle of each convex solid whose box holds `point`.
-    pub(crate) fn solids_around(&self, point: DVec3) -> impl Iterator<Item = (&[HalfSpace], u32)> {
+    /// The planes, in the shape's own space, and the first triangle of each convex solid whose box meets `bounds`.
+    pub(crate) fn solids_near(&self, bounds: Aabb) -> impl Iterator<Item = (&[HalfSpace], u32)> {
         self.0.parts.iter().filter_map(move |part| match &part.kind {
-            Kind::Mesh(_, planes) if !planes.is_empty() && part.bounds.contains(&Aabb::new(point, point)) => {
+            Kind::Mesh(_, planes) if !planes.is_empty() && part.bounds.intersects(&bounds) => {
                 Some((planes.as_slice(), part.first))
             }
             _ => None,

@@ -78,7 +78,7 @@ settings! {
     Facing {
         /// Whether the character turns toward its move input.
         follows_movement: bool = false,
-        /// How fast it does, in degrees a second.
+        /// How fast it does, and how fast the drawn body turns in a slide, in degrees a second.
         turn_rate: f64 = 720.0,
     }
 }

@@ -1,0 +1,69 @@
+use serde::{Deserialize, Serialize};
+
+use crate::modes::{Context, Game, Mode, Next, Traits};
+use crate::{Button, Timer, math};
+
+/// A dash that walls have slowed to this share of its speed is over.
+const BLOCKED: f64 = 0.2;
+
+/// A short burst of speed, on the ground or level through the air. Its name is `"dashing"`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dashing {
+    time_left: f64,
+    is_grounded: bool,
+}
+
+impl<G: Game> Mode<G> for Dashing {
+    fn name(&self) -> &'static str {
+        "dashing"
+    }
+
+    fn traits(&self) -> Traits {
+        if self.is_grounded { Traits::GROUNDED } else { Traits::AIRBORNE }.uninterruptible()
+    }
+
+    #[inline]
+    fn entry(context: &mut Context<'_, G>) -> Option<Self> {
+        let dash = &context.config.dash;
+        if !dash.enabled || !context.input.is_held(Button::DASH) {
+            return None;
+        }
+        if context.is_pressed(Button::DASH) {
+            let wait = context.motor.state().timers().left(Timer::DashCooldown) + 2.0 * context.motor.tick().dt();
+            context.motor.timers_mut().set(Timer::DashWaiting, wait);
+        }
+        let state = context.motor.state();
+        let is_due = state.timers().is_running(Timer::DashWaiting) && !state.timers().is_running(Timer::DashCooldown);
+        let is_free = matches!(context.mode_name(), "walking" | "falling" | "sliding" | "wall-running");
+        let is_grounded = state.is_grounded();
+        (is_due && is_free && (is_grounded || dash.in_air)).then_some(Self { time_left: dash.duration, is_grounded })
+    }
+
+    fn enter(&mut self, context: &mut Context<'_, G>) {
+        let (dash, direction) = (&context.config.dash, context.wish().normalize_or(context.motor.state().forward()));
+        context.motor.set_velocity(direction * dash.speed);
+        context.motor.timers_mut().set(Timer::DashCooldown, dash.cooldown);
+        context.motor.timers_mut().set(Timer::DashWaiting, 0.0);
+    }
+
+    fn step(&mut self, context: &mut Context<'_, G>, dt: f64) -> Next<G> {
+        let (motor, time) = (&mut context.motor, dt.min(self.time_left).max(0.0));
+        let velocity = motor.velocity();
+        let walked = motor.walk(velocity * time).fraction;
+        self.is_grounded = motor.state().is_grounded();
+        if !self.is_grounded {
+            motor.slide_along(motor.velocity() * (time * (1.0 - walked)));
+            // A slope that it glanced off is no launch ramp.
+            motor.set_velocity(math::across(motor.velocity(), motor.up()) + motor.up() * velocity.dot(motor.up()));
+        }
+        self.time_left -= time;
+        let is_blocked = motor.velocity().length() < BLOCKED * context.config.dash.speed;
+        if self.time_left > 1e-9 && !is_blocked { Next::stay() } else { Next::leave(dt - time) }
+    }
+
+    fn exit(&mut self, context: &mut Context<'_, G>) {
+        let (top_speed, motor) = (context.top_speed(), &mut context.motor);
+        let level = math::across(motor.velocity(), motor.up());
+        motor.set_velocity(motor.velocity() - level + level.clamp_length_max(top_speed));
+    }
+}

@@ -1,0 +1,66 @@
+use serde::{Deserialize, Serialize};
+
+use crate::modes::{Context, Game, Mode, Next, Stance, Traits};
+use crate::{Button, Timer, math, models};
+
+/// The hold timer runs this many seconds past the hold time, so that a finished hold differs from none.
+const GRACE: f64 = 1.0;
+
+/// Lying down. Its name is `"prone"`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prone {
+    height: f64,
+}
+
+impl<G: Game> Mode<G> for Prone {
+    fn name(&self) -> &'static str {
+        "prone"
+    }
+
+    fn traits(&self) -> Traits {
+        Traits::GROUNDED.with_stance(Stance::Height(self.height))
+    }
+
+    #[inline]
+    fn entry(context: &mut Context<'_, G>) -> Option<Self> {
+        let config = context.config;
+        if !config.prone.enabled || !context.input.is_held(Button::CROUCH) || context.mode_name() == "prone" {
+            return None;
+        }
+        if context.is_pressed(Button::CROUCH) {
+            context.motor.timers_mut().set(Timer::CrouchHold, config.prone.hold_time + GRACE);
+        }
+        let (state, height) = (context.motor.state(), config.prone.height.min(config.crouch_height));
+        let is_due =
+            state.timers().is_running(Timer::CrouchHold) && state.timers().left(Timer::CrouchHold) <= GRACE + 1e-4;
+        (is_due && state.is_grounded()).then_some(Self { height })
+    }
+
+    fn enter(&mut self, context: &mut Context<'_, G>) {
+        context.consume(Button::CROUCH);
+        context.motor.timers_mut().set(Timer::CrouchHold, 0.0);
+        if context.mode_name() == "sliding" {
+            let velocity = context.motor.velocity();
+            context.motor.set_velocity(velocity + velocity.normalize_or_zero() * context.config.prone.slide_impulse);
+        }
+    }
+
+    fn step(&mut self, context: &mut Context<'_, G>, dt: f64) -> Next<G> {
+        let (wants_to_stand, wants_to_kneel) = (context.consume(Button::JUMP), context.consume(Button::CROUCH));
+        let (feet, crouch_height) = (context.motor.position(), context.motor.crouch_height());
+        if (wants_to_stand || wants_to_kneel) && context.motor.fits(feet, crouch_height) {
+            context.set_crouch_toggle(!wants_to_stand);
+            return Next::leave(dt);
+        }
+        let (config, wish, motor) = (context.config, context.wish(), &mut context.motor);
+        let (velocity, top_speed) =
+            (math::across(motor.velocity(), motor.up()), config.prone.speed * motor.state().speed_scale());
+        let motion = match velocity.length() > 1.01 * top_speed {
+            true => models::approach(velocity, wish * top_speed, config.prone.braking * motor.grip(), dt),
+            false => models::ground(&config.walk, velocity, wish, top_speed, motor.grip(), dt),
+        };
+        motor.set_velocity(motion.velocity);
+        let moved = motor.walk(motion.displacement);
+        if motor.state().is_grounded() { Next::stay() } else { Next::leave(dt * (1.0 - moved.fraction)) }
+    }
+}

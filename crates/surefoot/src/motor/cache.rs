@@ -1,0 +1,72 @@
+//! What a character keeps between ticks only to save time. None of it may change a result.
+
+use glam::DVec3;
+
+use super::patch::{Patch, Primitive};
+use super::touch::Touch;
+use crate::character::Footing;
+use crate::geometry::Capsule;
+use crate::world::{BodyId, Revision};
+
+/// A place where standing still is known to change nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Rest {
+    pub capsule: Capsule,
+    pub footing: Footing,
+    pub base: Option<BodyId>,
+}
+
+/// A plane that stands for another character.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fence {
+    pub primitive: Primitive,
+    /// The other's velocity in the world.
+    pub velocity: DVec3,
+    /// The metres between the two.
+    pub gap: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cache {
+    /// Kept across ticks.
+    pub(super) fixed: Patch,
+    /// Gathered afresh each tick.
+    pub(super) moving: Patch,
+    /// Other characters, for this tick.
+    pub fences: Vec<Fence>,
+    /// The answer to the last query.
+    pub(super) touches: Vec<Touch>,
+    pub(super) revision: Option<Revision>,
+    /// A capsule that overlaps nothing fixed.
+    pub(super) clear: Option<Capsule>,
+    pub(super) rest: Option<Rest>,
+    /// Scales how much more is gathered than a query needs.
+    pub padding: f64,
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        Self {
+            fixed: Patch::default(),
+            moving: Patch::default(),
+            fences: Vec::new(),
+            touches: Vec::new(),
+            revision: None,
+            clear: None,
+            rest: None,
+            padding: 1.0,
+        }
+    }
+}
+
+impl Cache {
+    /// Call it when the config or the id changes.
+    pub fn forget(&mut self) {
+        self.revision = None;
+    }
+
+    pub fn heap_size(&self) -> usize {
+        let lists = self.fences.capacity() * size_of::<Fence>() + self.touches.capacity() * size_of::<Touch>();
+        self.fixed.heap_size() + self.moving.heap_size() + lists
+    }
+}

@@ -1,0 +1,80 @@
+//! What input does in every mode: presses, facing, the jump's buffer and release, and the stance.
+
+use glam::{DQuat, DVec3};
+
+use crate::character::{Button, Input, InputFrame, Timer};
+use crate::geometry::math;
+use crate::modes::{Context, Game, Stance, Traits};
+use crate::motor::Motor;
+
+#[inline]
+pub(super) fn read<G: Game>(context: &mut Context<'_, G>, input: Input) {
+    let (dt, jump) = (context.motor.dt(), &context.config.jump);
+    context.motor.adjust_up();
+    context.motor.adjust_radius();
+    context.movement = aim(&mut context.motor, &input);
+    let state = context.motor.state_mut();
+    let before = std::mem::replace(&mut state.buttons, input.buttons());
+    (context.input, context.pressed, context.released) = (input, input.buttons() & !before, before & !input.buttons());
+    state.timers.run_down(dt);
+    if context.pressed & Button::JUMP.bit() != 0 {
+        state.timers.set(Timer::JumpBuffer, jump.buffer_time);
+    }
+    if state.is_jump_held && !input.is_held(Button::JUMP) {
+        state.velocity -= state.up * (state.velocity.dot(state.up).max(0.0) * (1.0 - jump.release_scale));
+        state.is_jump_held = false;
+    }
+}
+
+/// Turns the facing, and gives the move input in the world's axes.
+#[inline]
+fn aim(motor: &mut Motor<'_>, input: &Input) -> DVec3 {
+    let (up, facing) = (motor.up(), &motor.config().facing);
+    let base = motor.state().base().filter(|_| input.frame() == InputFrame::Base).and_then(|base| motor.body(base));
+    let frame: Option<DQuat> = base.map(|base| math::twist(base.end.rotation, up));
+    if let Some(yaw) = input.yaw() {
+        let forward = math::yaw_to_forward(yaw, up);
+        motor.face(frame.map_or(forward, |frame| frame * forward));
+    }
+    if input.turn() != 0.0 {
+        motor.state_mut().turn_facing(math::turn(up, input.turn()));
+    }
+    let movement = input.movement().clamp_length_max(1.0);
+    let movement = match input.frame() {
+        InputFrame::Facing => from_facing(motor, movement),
+        _ => frame.map_or(movement, |frame| frame * movement),
+    };
+    if facing.follows_movement
+        && input.frame() != InputFrame::Facing
+        && let Some(wanted) = math::across(movement, up).try_normalize()
+    {
+        let (forward, most) = (motor.state().forward(), facing.turn_rate * motor.dt());
+        let angle = math::atan2(forward.cross(wanted).dot(up), forward.dot(wanted));
+        motor.face(if angle.abs() <= most { wanted } else { math::turn(up, most.copysign(angle)) * forward });
+    }
+    movement
+}
+
+/// From the character's axes, in which -Z is forward and Y is up, to the world's.
+pub(super) fn from_facing(motor: &Motor<'_>, local: DVec3) -> DVec3 {
+    let (forward, up) = (motor.state().forward(), motor.up());
+    forward.cross(up) * local.x + up * local.y - forward * local.z
+}
+
+#[inline]
+pub(super) fn take_stance<G: Game>(context: &mut Context<'_, G>, traits: Traits) {
+    let is_toggled_here = matches!(traits.stance, Stance::Free | Stance::Crouched) && context.toggles_crouch();
+    if is_toggled_here && context.consume(Button::CROUCH) {
+        context.set_crouch_toggle(!context.wants_crouch());
+    }
+    let (wants_crouch, crouch_in_air, motor) =
+        (context.wants_crouch(), context.config.crouch_in_air, &mut context.motor);
+    let may_crouch = traits.is_grounded || crouch_in_air || motor.state().is_crouched();
+    let height = match traits.stance {
+        Stance::Free if wants_crouch && may_crouch => motor.crouch_height(),
+        Stance::Free | Stance::Standing => motor.standing_height(),
+        Stance::Crouched => motor.crouch_height(),
+        Stance::Height(height) => motor.scaled_height(if height > 0.0 { height.min(1000.0) } else { 0.0 }),
+    };
+    motor.adjust_height(height, crouch_in_air && !traits.is_grounded && traits.stance == Stance::Free);
+}
