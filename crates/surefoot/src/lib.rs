@@ -31,6 +31,8 @@
 //! is no I/O and no clock.
 
 mod character;
+#[cfg(doctest)]
+mod docs;
 mod error;
 mod geometry;
 pub mod limits;
