@@ -1,0 +1,86 @@
+//! The paths over the level, from above or from the side, at one scale on both axes.
+
+use anyhow::Result;
+use glam::{DVec2, DVec3};
+use plotters::prelude::*;
+use surefoot::Aabb;
+
+use super::{Area, BELOW, Figure, GAP, INK, LEFT, WIDTH, chart, draw_axes, draw_line, scenery};
+
+const INNER_WIDTH: f64 = (WIDTH - LEFT - 2 * GAP) as f64;
+/// The least and most pixels that a map is tall.
+const INNER_HEIGHT: [f64; 2] = [130.0, 420.0];
+/// How much of the level is shown around the paths, in metres.
+const SURROUNDINGS: f64 = 1.2;
+/// How far beyond the feet, along the line of sight, bodies are still drawn.
+const DEPTH: f64 = 0.3;
+
+pub(super) struct Map {
+    right: DVec3,
+    up: DVec3,
+    names: [&'static str; 2],
+    /// What is shown, in the axes of the picture: right, up and toward the viewer.
+    pub window: Aabb,
+    pub pixels_a_metre: f64,
+}
+
+impl Map {
+    pub fn both(figure: &Figure) -> [Self; 2] {
+        let points = figure.tracks.iter().flat_map(|track| &track.points);
+        let paths = Aabb::around(points.flat_map(|point| point.predicted.into_iter().chain([point.position])));
+        let paths = [paths, figure.scenario.bounds()].into_iter().find(|bounds| bounds.size().is_finite());
+        let paths = paths.unwrap_or(Aabb::new(DVec3::ZERO, DVec3::ZERO));
+        let side = match paths.size().z > 1.2 * paths.size().x {
+            true => Self::new(DVec3::Z, DVec3::Y, ["from the side: z, m", "y, m"], paths),
+            false => Self::new(DVec3::X, DVec3::Y, ["from the side: x, m", "y, m"], paths),
+        };
+        [Self::new(DVec3::X, DVec3::NEG_Z, ["from above: x, m", "z, m"], paths), side]
+    }
+
+    fn new(right: DVec3, up: DVec3, names: [&'static str; 2], paths: Aabb) -> Self {
+        let map = Self { right, up, names, window: paths, pixels_a_metre: 1.0 };
+        let paths = Aabb::new(map.seen(paths.min), map.seen(paths.max));
+        let needed = paths.size().truncate() * 1.06 + 2.0 * SURROUNDINGS;
+        let pixels_a_metre = (DVec2::new(INNER_WIDTH, INNER_HEIGHT[1]) / needed).min_element();
+        let pixels = DVec2::new(INNER_WIDTH, (needed.y * pixels_a_metre).max(INNER_HEIGHT[0]).round());
+        let half = (pixels / pixels_a_metre / 2.0).extend(paths.size().z / 2.0 + DEPTH);
+        let mut window = Aabb::new(paths.centre() - half, paths.centre() + half);
+        if map.is_from_above() {
+            // Roofs are left off, and every floor below is kept.
+            (window.min.z, window.max.z) = (f64::MIN, paths.max.z + SURROUNDINGS);
+        }
+        Self { window, pixels_a_metre, ..map }
+    }
+
+    pub fn is_from_above(&self) -> bool {
+        self.up != DVec3::Y
+    }
+
+    /// A point in the axes of the picture.
+    pub fn seen(&self, point: DVec3) -> DVec3 {
+        DVec3::new(point.dot(self.right), point.dot(self.up), point.dot(self.right.cross(self.up)))
+    }
+
+    pub fn height(&self) -> u32 {
+        (self.window.size().y * self.pixels_a_metre).round() as u32 + GAP + BELOW
+    }
+
+    pub fn draw(&self, area: &Area<'_>, figure: &Figure) -> Result<()> {
+        let Aabb { min, max } = self.window;
+        let mut chart = chart(area, [min.x, max.x], [min.y, max.y])?;
+        scenery::draw(&mut chart, self, &figure.scenario)?;
+        draw_axes(&mut chart, self.names, self.height() as usize / 32, self.up.element_sum())?;
+        let flat = |point: DVec3| -> (f64, f64) { self.seen(point).truncate().into() };
+        for track in figure.tracks.iter().rev() {
+            draw_line(&mut chart, track.points.iter().map(|point| flat(point.position)), track.colour.stroke_width(2))?;
+            if track.points.iter().any(|point| point.predicted.is_some_and(|feet| feet != point.position)) {
+                draw_line(&mut chart, track.points.iter().filter_map(|point| point.predicted).map(flat), INK.into())?;
+            }
+            let (start, end) = (track.points.first(), track.points.last());
+            chart.draw_series(start.map(|point| Circle::new(flat(point.position), 5, track.colour)))?;
+            chart.draw_series(end.map(|point| Circle::new(flat(point.position), 4, track.colour.filled())))?;
+            chart.draw_series(track.corrections.iter().map(|point| Cross::new(flat(point.position), 4, INK)))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,41 @@
+//! `surefoot run`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use surefoot_scene::{Scenario, Scene};
+
+use crate::console;
+use crate::report::{Outputs, Report, Sample};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A scenario file
+    scenario: PathBuf,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+pub fn run(options: &Options) -> Result<ExitCode> {
+    let scenario = Scenario::load(&options.scenario)?;
+    console::show_hints(&scenario.hints());
+    let mut report = Report::open(&scenario, &options.outputs)?;
+    play(&scenario, |sample| report.record(sample))?;
+    report.finish()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Plays a scenario offline, handing over each character's sample of each tick.
+pub fn play(scenario: &Scenario, mut record: impl FnMut(&Sample<'_>) -> Result<()>) -> Result<()> {
+    let mut scene = Scene::new(scenario)?;
+    loop {
+        for (actor, character) in scene.characters().iter().enumerate() {
+            record(&Sample::new(scene.tick(), actor, &character.state(), character.outcome().events()))?;
+        }
+        if scene.is_over() || scene.characters().is_empty() {
+            return Ok(());
+        }
+        scene.step()?;
+    }
+}
