@@ -1,19 +1,46 @@
-use rig::{options::*, peers::*, report::*, scene::*, timing::*, wander::*};
+//! Times Surefoot beside Rapier's and Jolt's character controllers. `docs/performance.md` has the method.
+
+mod level;
+mod peer;
+mod studies;
+
+use rig::options::{Options, label};
+use rig::report::{self, Row};
+use rig::scene::Scene;
+use rig::timing::race;
+use rig::{chart, page, targets};
+
+use crate::studies::Setting;
+
 fn main() -> anyhow::Result<()> {
-    let o = Options::from_command_line();
-    let gait = Gait { radius: 0.35, height: 1.8, step_height: 0.4, max_slope: 0.8, gravity: 9.81, speed: 4.0, acceleration: 30.0 };
-    let mut level = generated_level();
-    if let Some(p) = &o.level { level = Mesh::default();
-      for l in std::fs::read_to_string(p)?.lines() { let w: Vec<_> = l.split_whitespace().collect();
-        if w.first()==Some(&"v") { level.vertices.push(glam::vec3(w[1].parse()?,w[2].parse()?,w[3].parse()?)); }
-        if w.first()==Some(&"f") { let i: Vec<u32> = w[1..].iter().map(|s| s.split('/').next().unwrap().parse::<u32>().unwrap()-1).collect(); for k in 2..i.len() { level.triangles.push([i[0],i[k-1],i[k]]); } }
-    } }
-    let mut rows = vec![];
-    for &name in o.scenes() {
-        let scene = Scene::named(name, o.scene_characters(), &level, &gait)?;
-        let e: Vec<_> = o.peers().iter().map(|p| (p.builder(PeerName::Jolt.builder(|_,_| panic!())), &scene)).collect();
-        for (figures, &peer) in race(&e, &gait, &o.plan())?.into_iter().zip(o.peers()) { rows.push(Row { scene: name, peer, figures }); }
+    let options = Options::from_command_line();
+    let page = options.page.as_deref().map(page::Page::open).transpose()?;
+    let level = level::load(options.level.as_deref())?;
+    let (gait, plan) = (peer::gait(), options.plan());
+
+    let mut rows = Vec::new();
+    for &name in options.scenes() {
+        eprintln!("scene {}", label(name));
+        let scene = Scene::named(name, options.scene_characters(), &level, &gait)?;
+        let entrants: Vec<_> = options.peers().iter().map(|peer| (peer.builder(peer::build), &scene)).collect();
+        let figures = race(&entrants, &gait, &plan)?;
+        rows.extend(options.peers().iter().zip(figures).map(|(&peer, figures)| Row { scene: name, peer, figures }));
     }
-    if let Some(c) = &o.chart { rig::chart::draw(&rows, c)?; }
-    Ok(print_tables(&rows, &[])?)
+
+    let mut findings = if options.json { Vec::new() } else { targets::against_peers(&rows) };
+    let setting = Setting { characters: options.study_characters(), level: &level, gait, plan };
+    for &study in options.studies() {
+        eprintln!("study {}", label(study));
+        findings.extend(setting.run(study)?.into_iter().map(|finding| (label(study), finding)));
+    }
+
+    let mut out = std::io::stdout().lock();
+    match options.json {
+        true => report::write_json(&mut out, &rows, &findings)?,
+        false => report::write_tables(&mut out, &rows, &findings)?,
+    }
+    if let Some(path) = &options.chart {
+        chart::draw(&rows, path)?;
+    }
+    page.map_or(Ok(()), |page| page.rewrite(&rows, &findings, options.level.as_deref(), level.triangles.len()))
 }

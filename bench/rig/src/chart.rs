@@ -30,8 +30,11 @@ pub fn draw(rows: &[Row], path: &Path) -> anyhow::Result<()> {
         area.draw_text(text, &style, at)
     };
     write("Microseconds for one character's tick (shorter is better)", 21, (16, 20))?;
-    let method =
-        format!("{} characters, one thread, {}. Each scene has its own scale.", rows[0].figures.characters, instruction_set());
+    let method = format!(
+        "{} characters, one thread, {}. Each scene has its own scale.",
+        rows[0].figures.characters,
+        instruction_set()
+    );
     write(&method, 15, (16, 42))?;
 
     let mut top = HEADER;

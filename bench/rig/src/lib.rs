@@ -2,8 +2,10 @@
 
 pub mod chart;
 pub mod options;
+pub mod page;
 pub mod peers;
 pub mod report;
 pub mod scene;
+pub mod targets;
 pub mod timing;
 pub mod wander;

@@ -52,6 +52,9 @@ pub struct Options {
     /// Draw the scenes' times as a chart
     #[arg(long, value_name = "FILE.svg")]
     pub chart: Option<PathBuf>,
+    /// Run everything, and rewrite this page's figures and the chart beside it
+    #[arg(long, value_name = "FILE.md", conflicts_with_all = ["scene", "study", "peer", "json"])]
+    pub page: Option<PathBuf>,
 }
 
 impl Options {
@@ -60,7 +63,7 @@ impl Options {
     }
 
     pub fn scenes(&self) -> &[SceneName] {
-        if self.scene.is_empty() && self.study.is_empty() { SceneName::value_variants() } else { &self.scene }
+        if self.scene.is_empty() && self.study.is_empty() { SceneName::all() } else { &self.scene }
     }
 
     /// JSON leaves the studies out unless they are named, so that by default every line has the same fields.
@@ -70,7 +73,7 @@ impl Options {
     }
 
     pub fn peers(&self) -> &[PeerName] {
-        if self.peer.is_empty() { PeerName::value_variants() } else { &self.peer }
+        if self.peer.is_empty() { PeerName::all() } else { &self.peer }
     }
 
     pub fn plan(&self) -> Plan {

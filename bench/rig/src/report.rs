@@ -1,11 +1,11 @@
-//! Prints the results, as tables or as JSON lines.
+//! Writes the results, as tables or as JSON lines.
 
 use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
 use serde_json::json;
 
-use crate::options::{Study, label};
+use crate::options::label;
 use crate::peers::PeerName;
 use crate::scene::SceneName;
 use crate::timing::Figures;
@@ -40,7 +40,7 @@ impl Finding {
         Self { target: Some(target), ..self }
     }
 
-    fn verdict(&self) -> String {
+    pub(crate) fn verdict(&self) -> String {
         let (words, limit, met) = match self.target {
             Some(Target::AtMost(limit)) => ("at most", limit, self.value <= limit),
             Some(Target::AtLeast(limit)) => ("at least", limit, self.value >= limit),
@@ -62,8 +62,7 @@ pub fn instruction_set() -> &'static str {
     sets.iter().find(|(enabled, _)| *enabled).map_or("scalar", |(_, name)| name)
 }
 
-pub fn print_json(rows: &[Row], findings: &[(Study, Finding)]) -> io::Result<()> {
-    let mut out = io::stdout().lock();
+pub fn write_json(out: &mut dyn Write, rows: &[Row], findings: &[(String, Finding)]) -> io::Result<()> {
     for row in rows {
         let mut line = json!(row.figures);
         line["scene"] = json!(label(row.scene));
@@ -72,13 +71,13 @@ pub fn print_json(rows: &[Row], findings: &[(Study, Finding)]) -> io::Result<()>
         writeln!(out, "{line}")?;
     }
     for (study, Finding { name, value, target }) in findings {
-        writeln!(out, "{}", json!({ "study": label(*study), "figure": name, "value": value, "target": target }))?;
+        writeln!(out, "{}", json!({ "study": study, "figure": name, "value": value, "target": target }))?;
     }
     Ok(())
 }
 
-pub fn print_tables(rows: &[Row], findings: &[(Study, Finding)]) -> io::Result<()> {
-    let mut out = io::stdout().lock();
+/// The tables are Markdown.
+pub fn write_tables(out: &mut dyn Write, rows: &[Row], findings: &[(String, Finding)]) -> io::Result<()> {
     if let Some(first) = rows.first() {
         writeln!(out, "One character's tick, among {}, on {}:\n", first.figures.characters, instruction_set())?;
         let header = ["scene", "peer", "mean µs", "99.9% µs", "metres", "grounded", "turns", "× Surefoot's time"];
@@ -87,9 +86,9 @@ pub fn print_tables(rows: &[Row], findings: &[(Study, Finding)]) -> io::Result<(
     if !findings.is_empty() {
         let lines = findings.iter().map(|(study, finding)| {
             let decimals = if finding.value.fract() == 0.0 || finding.value >= 1000.0 { 0 } else { 2 };
-            [label(*study), finding.name.clone(), format!("{:.decimals$}", finding.value), finding.verdict()]
+            [study.clone(), finding.name.clone(), format!("{:.decimals$}", finding.value), finding.verdict()]
         });
-        writeln!(out, "{}", table(["study", "figure", "value", "target"], 2..3, lines))?;
+        writeln!(out, "{}", table(["scene or study", "figure", "value", "target"], 2..3, lines))?;
     }
     Ok(())
 }
@@ -120,4 +119,28 @@ fn table<const N: usize>(
         column.set_cell_alignment(CellAlignment::Right);
     }
     table
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    pub fn row(peer: PeerName, micros_per_tick: f64, metres_walked: f64) -> Row {
+        let figures =
+            Figures { micros_per_tick, micros_p999: 9.0, metres_walked, grounded_share: 1.0, characters: 5, turns: 1 };
+        Row { scene: SceneName::Terrain, peer, figures }
+    }
+
+    #[test]
+    fn json_has_a_line_for_each_scene_and_peer() {
+        let mut out = Vec::new();
+        let idle = Row { scene: SceneName::LevelIdle, ..row(PeerName::Rapier, 3.0, 0.0) };
+        write_json(&mut out, &[row(PeerName::Surefoot, 1.5, 8.0), idle], &[]).unwrap();
+        let fields = |line: &str| {
+            let line: serde_json::Value = serde_json::from_str(line).unwrap();
+            json!([line["scene"], line["peer"], line["micros_per_tick"], line["metres_walked"]])
+        };
+        let lines: Vec<_> = str::from_utf8(&out).unwrap().lines().map(fields).collect();
+        assert_eq!(lines, [json!(["terrain", "surefoot", 1.5, 8.0]), json!(["level-idle", "rapier", 3.0, 0.0])]);
+    }
 }

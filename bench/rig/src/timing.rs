@@ -38,6 +38,11 @@ impl Plan {
     };
     pub const SHORT: Self = Self { least_turns: 1, most_turns: 5, budget: Duration::from_secs(1), ..Self::FULL };
 
+    /// How many turns a study of Surefoot alone takes.
+    pub fn study_turns(&self) -> usize {
+        self.most_turns.div_ceil(2)
+    }
+
     pub fn script(&self, scene: &Scene, gait: &Gait) -> Vec<Vec<Wish>> {
         script(scene.roam, scene.spawns.len(), self.warm_ticks + self.timed_ticks + self.tail_ticks, gait)
     }
@@ -79,7 +84,7 @@ pub fn cpu_time(job: impl FnOnce()) -> Duration {
 pub struct Figures {
     /// One character's mean tick.
     pub micros_per_tick: f64,
-    /// One character's 99.9th-percentile tick.
+    /// One character's 99.9th-percentile tick. A crowd is stepped as a whole, so there it is that of the mean tick.
     pub micros_p999: f64,
     /// The mean length, seen from above, of a character's path over the timed ticks.
     pub metres_walked: f64,
@@ -107,7 +112,8 @@ pub fn race(entrants: &[(Build, &Scene)], gait: &Gait, plan: &Plan) -> anyhow::R
         for (((build, scene), script), tally) in entrants.iter().zip(&scripts).zip(&mut tallies) {
             if turn < plan.least_turns || tally.spent < plan.budget {
                 let start = ThreadTime::now();
-                tally.take_turn(build(scene, gait)?.as_mut(), script, plan);
+                let plan = Plan { tail_ticks: if scene.solid_characters { 0 } else { plan.tail_ticks }, ..*plan };
+                tally.take_turn(build(scene, gait)?.as_mut(), script, &plan);
                 tally.spent += start.elapsed();
             }
         }
@@ -134,7 +140,7 @@ impl Tally {
                 *before = now;
             }
         }
-        for (row, (tick, wishes)) in ticks.enumerate() {
+        for (row, (tick, wishes)) in ticks.take(plan.tail_ticks).enumerate() {
             peer.advance_world(tick);
             for (character, wish) in wishes.iter().enumerate() {
                 let start = Instant::now();
@@ -149,7 +155,10 @@ impl Tally {
         let paths = (characters * self.turns) as f64;
         Figures {
             micros_per_tick: self.whole_ticks.mean_micros() / characters as f64,
-            micros_p999: self.single_ticks.permille_micros(999),
+            micros_p999: match self.single_ticks.0.is_empty() {
+                true => self.whole_ticks.permille_micros(999) / characters as f64,
+                false => self.single_ticks.permille_micros(999),
+            },
             metres_walked: self.metres / paths,
             grounded_share: self.grounded_ticks as f64 / paths / plan.timed_ticks as f64,
             characters,

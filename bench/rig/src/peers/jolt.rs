@@ -62,8 +62,9 @@ pub fn build(scene: &Scene, gait: &Gait) -> anyhow::Result<Box<dyn Peer>> {
         let (vertices, triangles) = (&mesh.vertices, &mesh.triangles);
         ensure!(triangles.as_flattened().iter().all(|&corner| (corner as usize) < vertices.len()), "a bad mesh index");
         // SAFETY: the counts are the slices' own, every index is in range, and the shim copies what it reads.
-        let added =
-            unsafe { jolt_add_mesh(jolt.world, vertices.as_ptr(), vertices.len(), triangles.as_ptr(), triangles.len()) };
+        let added = unsafe {
+            jolt_add_mesh(jolt.world, vertices.as_ptr(), vertices.len(), triangles.as_ptr(), triangles.len())
+        };
         ensure!(added, "Jolt refused the mesh");
     }
     for platform in &scene.platforms {

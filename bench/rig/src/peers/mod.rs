@@ -27,6 +27,10 @@ pub enum PeerName {
 pub type Build = fn(&Scene, &Gait) -> anyhow::Result<Box<dyn Peer>>;
 
 impl PeerName {
+    pub fn all() -> &'static [Self] {
+        Self::value_variants()
+    }
+
     /// How to build this peer, given how to build Surefoot.
     pub fn builder(self, surefoot: Build) -> Build {
         match self {

@@ -33,6 +33,12 @@ pub enum SceneName {
     Crowd,
 }
 
+impl SceneName {
+    pub fn all() -> &'static [Self] {
+        Self::value_variants()
+    }
+}
+
 /// Triangles wound anticlockwise, in metres.
 #[derive(Clone, Default)]
 pub struct Mesh {
