@@ -9,7 +9,7 @@ use super::{Area, BELOW, Figure, GAP, INK, LEFT, WIDTH, chart, draw_axes, draw_l
 
 const INNER_WIDTH: f64 = (WIDTH - LEFT - 2 * GAP) as f64;
 /// The least and most pixels that a map is tall.
-const INNER_HEIGHT: [f64; 2] = [130.0, 420.0];
+const INNER_HEIGHT: [f64; 2] = [130.0, 360.0];
 /// How much of the level is shown around the paths, in metres.
 const SURROUNDINGS: f64 = 1.2;
 /// How far beyond the feet, along the line of sight, bodies are still drawn.
@@ -30,26 +30,36 @@ impl Map {
         let paths = Aabb::around(points.flat_map(|point| point.predicted.into_iter().chain([point.position])));
         let paths = [paths, figure.scenario.bounds()].into_iter().find(|bounds| bounds.size().is_finite());
         let paths = paths.unwrap_or(Aabb::new(DVec3::ZERO, DVec3::ZERO));
+        let above = (DVec3::X, DVec3::NEG_Z, ["from above: x, m", "z, m"]);
         let side = match paths.size().z > 1.2 * paths.size().x {
-            true => Self::new(DVec3::Z, DVec3::Y, ["from the side: z, m", "y, m"], paths),
-            false => Self::new(DVec3::X, DVec3::Y, ["from the side: x, m", "y, m"], paths),
+            true => (DVec3::Z, DVec3::Y, ["from the side: z, m", "y, m"]),
+            false => (DVec3::X, DVec3::Y, ["from the side: x, m", "y, m"]),
         };
-        [Self::new(DVec3::X, DVec3::NEG_Z, ["from above: x, m", "z, m"], paths), side]
+        let maps =
+            [above, side].map(|(right, up, names)| Self { right, up, names, window: paths, pixels_a_metre: 1.0 });
+        let room = DVec2::new(INNER_WIDTH, INNER_HEIGHT[1]);
+        let [above, side] = maps.each_ref().map(|map| (room / map.needed(paths)).min_element());
+        // One scale lines the maps up, which is worth some empty space.
+        let shared = Some(above.min(side)).filter(|least| above.max(side) < 2.0 * least);
+        let [first, second] = maps;
+        [first.framing(paths, shared.unwrap_or(above)), second.framing(paths, shared.unwrap_or(side))]
     }
 
-    fn new(right: DVec3, up: DVec3, names: [&'static str; 2], paths: Aabb) -> Self {
-        let map = Self { right, up, names, window: paths, pixels_a_metre: 1.0 };
-        let paths = Aabb::new(map.seen(paths.min), map.seen(paths.max));
-        let needed = paths.size().truncate() * 1.06 + 2.0 * SURROUNDINGS;
-        let pixels_a_metre = (DVec2::new(INNER_WIDTH, INNER_HEIGHT[1]) / needed).min_element();
+    /// The metres across and up that hold `paths` and their surroundings.
+    fn needed(&self, paths: Aabb) -> DVec2 {
+        self.seen(paths.size()).abs().truncate() * 1.06 + 2.0 * SURROUNDINGS
+    }
+
+    fn framing(self, paths: Aabb, pixels_a_metre: f64) -> Self {
+        let (needed, paths) = (self.needed(paths), Aabb::new(self.seen(paths.min), self.seen(paths.max)));
         let pixels = DVec2::new(INNER_WIDTH, (needed.y * pixels_a_metre).max(INNER_HEIGHT[0]).round());
         let half = (pixels / pixels_a_metre / 2.0).extend(paths.size().z / 2.0 + DEPTH);
         let mut window = Aabb::new(paths.centre() - half, paths.centre() + half);
-        if map.is_from_above() {
+        if self.is_from_above() {
             // Roofs are left off, and every floor below is kept.
             (window.min.z, window.max.z) = (f64::MIN, paths.max.z + SURROUNDINGS);
         }
-        Self { window, pixels_a_metre, ..map }
+        Self { window, pixels_a_metre, ..self }
     }
 
     pub fn is_from_above(&self) -> bool {

@@ -1,5 +1,7 @@
 //! The bodies behind a map's paths. One that moves is drawn where it ends, and paler where it starts.
 
+use std::collections::{BTreeSet, HashSet};
+
 use anyhow::Result;
 use glam::DVec3;
 use plotters::prelude::*;
@@ -41,7 +43,14 @@ pub(super) fn draw(chart: &mut Chart<'_, '_>, map: &Map, scenario: &Scenario) ->
     }
     keep_largest(&mut faces);
     faces.sort_by(|a, b| a.order.0.cmp(&b.order.0).then(a.order.1.total_cmp(&b.order.1)));
-    for Face { corners, colour, .. } in faces {
+    // The two ends of a prism, and the two halves of a wall, look the same. Only the nearer one shows.
+    let mut outlines = HashSet::new();
+    let is_new = |face: &Face| {
+        let pixels = face.corners.iter().map(|corner| chart.backend_coord(&(corner.x, corner.y)));
+        outlines.insert((pixels.collect::<BTreeSet<_>>(), face.order.0))
+    };
+    let shown: Vec<Face> = faces.into_iter().rev().filter(is_new).collect();
+    for Face { corners, colour, .. } in shown.into_iter().rev() {
         let outline: Vec<(f64, f64)> = corners.iter().map(|corner| (corner.x, corner.y)).collect();
         match outline.len() {
             2 => chart.draw_series([PathElement::new(outline, colour)])?,
