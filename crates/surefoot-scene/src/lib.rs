@@ -26,6 +26,7 @@
 //! triangles of a glTF or OBJ file.
 
 mod config_file;
+mod course;
 mod document;
 mod error;
 mod files;
