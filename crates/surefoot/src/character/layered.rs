@@ -85,7 +85,8 @@ impl LayeredMove {
         Self::to_point_on(BodyId::ANONYMOUS, target, duration)
     }
 
-    /// Brings the feet to a point in a body's frame. The move ends early if the body is removed or jumps.
+    /// Brings the feet to a point in a body's frame, and by default leaves the character at rest relative to that point.
+    /// The move ends early if the body is removed or jumps.
     pub fn to_point_on(body: impl Into<BodyId>, target: impl Into<DVec3>, duration: f64) -> Self {
         Self::new(Course::To { target: target.into(), body: body.into() }, duration)
     }
@@ -102,7 +103,7 @@ impl LayeredMove {
         Self { is_additive: true, ..self }
     }
 
-    /// Makes an override act only across the up axis, so that the character keeps to the ground or falls.
+    /// Makes it act only across the up axis, so that the character keeps to the ground or falls.
     pub fn with_gravity(self) -> Self {
         Self { has_gravity: true, ..self }
     }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::modes::{Context, Game, Mode, Next, Traits};
-use crate::{Button, Timer, math};
+use crate::{Button, Timer, limits, math};
 
 /// A dash that walls have slowed to this share of its speed is over.
 const BLOCKED: f64 = 0.2;
@@ -47,15 +47,20 @@ impl<G: Game> Mode<G> for Dashing {
     }
 
     fn step(&mut self, context: &mut Context<'_, G>, dt: f64) -> Next<G> {
-        let (motor, time) = (&mut context.motor, dt.min(self.time_left).max(0.0));
-        let velocity = motor.velocity();
-        let walked = motor.walk(velocity * time).fraction;
-        self.is_grounded = motor.state().is_grounded();
-        if !self.is_grounded {
-            motor.slide_along(motor.velocity() * (time * (1.0 - walked)));
-            // A slope that it glanced off is no launch ramp.
-            motor.set_velocity(math::across(motor.velocity(), motor.up()) + motor.up() * velocity.dot(motor.up()));
+        self.time_left = self.time_left.clamp(0.0, context.config.dash.duration);
+        let (motor, time) = (&mut context.motor, dt.min(self.time_left));
+        let mut left = time;
+        // Off one edge and onto the next is as much as one tick needs.
+        for _ in 0..3 {
+            let velocity = motor.velocity();
+            let moved =
+                if motor.state().is_grounded() { motor.walk(velocity * left) } else { motor.fall(velocity, left) };
+            left *= 1.0 - moved.fraction;
+            if left < limits::LEAST_TIME_STEP {
+                break;
+            }
         }
+        self.is_grounded = motor.state().is_grounded();
         self.time_left -= time;
         let is_blocked = motor.velocity().length() < BLOCKED * context.config.dash.speed;
         if self.time_left > 1e-9 && !is_blocked { Next::stay() } else { Next::leave(dt - time) }

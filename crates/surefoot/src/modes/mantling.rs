@@ -1,54 +1,59 @@
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::modes::{Context, Game, Mode, Next, Traits};
+use crate::modes::{Context, Game, Mode, Next, Stance, Traits};
 use crate::{BodyId, Button, Capsule, Motor, math};
 
 /// The feet pass this many metres above the ledge.
 const CLEARANCE: f64 = 0.02;
 /// The wall is tried for an opening at this many heights.
 const TRIES: u32 = 8;
+/// Within this many metres the character has arrived.
+const ARRIVED: f64 = 1e-5;
 
 /// Pulling up onto a ledge, or out of water. Its name is `"mantling"`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mantling {
     ledge: BodyId,
-    /// The way over the ledge, in its body's axes so that it turns with it.
-    inward: Vec3,
-    /// The metres still to go.
-    rise: f32,
-    run: f32,
+    /// Where the feet are going, in the ledge's frame.
+    target: DVec3,
+    /// There is room up there only to crouch.
+    is_low: bool,
 }
 
 impl Mantling {
     /// A ledge along `direction` whose top is between `lowest` and `highest` metres above the feet.
     fn find(motor: &mut Motor<'_>, direction: DVec3, lowest: f64, highest: f64) -> Option<Self> {
-        let (mantle, state) = (&motor.config().mantle, *motor.state());
-        let (feet, up) = (state.position(), state.up());
+        let mantle = &motor.config().mantle;
+        let (feet, up, radius) = (motor.position(), motor.up(), motor.state().radius());
         let wall = motor.sweep(direction * mantle.reach.max(CLEARANCE)).filter(|wall| !wall.is_character)?;
         let inward = -math::across(wall.normal, up).try_normalize()?;
         if motor.is_walkable(wall.normal) || inward.dot(direction) < math::sin_cos(mantle.max_angle).1 {
             return None;
         }
-        let run = (wall.point - feet).dot(inward) + 0.5 * state.radius();
+        let over = inward * ((wall.point - feet).dot(inward) + 0.5 * radius);
+        let raised = |rise: f64, height: f64| Capsule::standing(feet + up * rise, up, radius, height);
+
+        // The bottom cap alone finds the ledge, so that a window is not missed between two tries.
         let top = highest + CLEARANCE;
-        let top = motor.sweep(up * top).map_or(top, |ceiling| ceiling.distance);
-        let mut is_open = |rise: f64| {
-            let raised = Capsule::standing(feet + up * rise, up, state.radius(), state.height());
-            motor.sweep_capsule(raised, inward * run).is_none()
-        };
-        let mut heights =
-            (1..=TRIES).map(|try_number| lowest + (top - lowest) * f64::from(try_number) / f64::from(TRIES));
-        let opening = heights.find(|&rise| rise > lowest && is_open(rise))?;
-        let floor = motor.find_floor(feet + up * opening + inward * run, opening)?;
-        let snug = (floor.feet - feet).dot(up) + CLEARANCE;
-        let raised = Capsule::standing(feet + up * snug, up, state.radius(), state.height());
-        let rise = if snug < opening && motor.sweep_capsule(raised, inward * run).is_none() { snug } else { opening };
-        let ledge = motor
-            .body(floor.contact.body)
-            .filter(|_| (lowest..=highest).contains(&(floor.contact.point - feet).dot(up)))?;
-        let inward = (ledge.end.rotation.conjugate() * inward).as_vec3();
-        Some(Self { ledge: ledge.id, inward, rise: rise as f32, run: run as f32 })
+        let top = motor.sweep_capsule(raised(0.0, 2.0 * radius), up * top).map_or(top, |ceiling| ceiling.distance);
+        let opening = (1..=TRIES)
+            .map(|try_number| lowest + (top - lowest) * f64::from(try_number) / f64::from(TRIES))
+            .find(|&rise| rise > lowest && motor.sweep_capsule(raised(rise, 2.0 * radius), over).is_none())?;
+        let floor = motor.find_floor(feet + up * opening + over, opening)?;
+        let is_in_range = (lowest..=highest).contains(&(floor.contact.point - feet).dot(up));
+        let ledge = motor.body(floor.contact.body).filter(|_| is_in_range && !floor.contact.is_character)?;
+
+        // A lip at the edge needs more height than the floor behind it.
+        let (snug, standing) = ((floor.feet - feet).dot(up) + CLEARANCE, motor.state().height());
+        let crouched = motor.crouch_height().min(standing);
+        let ways = [(snug, standing), (opening, standing), (snug, crouched), (opening, crouched)];
+        let (rise, height) = ways.into_iter().find(|&(rise, height)| {
+            motor.sweep_capsule(raised(0.0, height), up * rise).is_none()
+                && motor.sweep_capsule(raised(rise, height), over).is_none()
+        })?;
+        let target = ledge.end.point_to_local(feet + up * rise + over);
+        Some(Self { ledge: ledge.id, target, is_low: height < motor.standing_height() })
     }
 }
 
@@ -58,7 +63,8 @@ impl<G: Game> Mode<G> for Mantling {
     }
 
     fn traits(&self) -> Traits {
-        Traits::AIRBORNE.uninterruptible().without_gravity()
+        let stance = if self.is_low { Stance::Crouched } else { Stance::Standing };
+        Traits::AIRBORNE.with_stance(stance).uninterruptible().without_gravity()
     }
 
     #[inline]
@@ -76,7 +82,9 @@ impl<G: Game> Mode<G> for Mantling {
         let is_asked_for =
             context.mode_name() == "falling" || context.mode_name() == "walking" && context.is_pressed(Button::JUMP);
         let (forward, lowest) = (context.motor.state().forward(), config.step_height + CLEARANCE);
-        is_asked_for.then(|| Self::find(&mut context.motor, forward, lowest, config.mantle.max_height))?
+        let is_backing_off = context.wish().normalize_or_zero().dot(forward) < -0.5;
+        (is_asked_for && !is_backing_off)
+            .then(|| Self::find(&mut context.motor, forward, lowest, config.mantle.max_height))?
     }
 
     fn enter(&mut self, context: &mut Context<'_, G>) {
@@ -84,29 +92,40 @@ impl<G: Game> Mode<G> for Mantling {
     }
 
     fn step(&mut self, context: &mut Context<'_, G>, dt: f64) -> Next<G> {
-        let (motor, speed) = (&mut context.motor, context.config.mantle.speed);
+        let (config, motor) = (context.config, &mut context.motor);
         let Some(ledge) = motor.body(self.ledge).filter(|_| motor.hold_base(self.ledge)) else {
+            motor.set_velocity(DVec3::ZERO);
             return Next::leave(dt);
         };
-        let inward = math::across(ledge.end.rotation * self.inward.as_dvec3(), motor.up()).normalize_or_zero();
-        let mut budget = speed * dt;
-        for (left, direction) in [(&mut self.rise, motor.up()), (&mut self.run, inward)] {
-            let (from, length) = (motor.position(), budget.min((*left).into()));
-            if length > 0.0 {
-                motor.set_velocity(direction * speed);
-                motor.slide_along(direction * length);
-                (*left, budget) = ((f64::from(*left) - length) as f32, budget - length);
-                if (motor.position() - from).dot(direction) < 0.25 * length - 1e-6 {
-                    motor.set_velocity(DVec3::ZERO);
-                    return Next::leave(0.0);
-                }
-            }
+        let (up, way) = (motor.up(), ledge.end.point_to_world(self.target) - motor.position());
+        let (rise, over) = (way.dot(up), math::across(way, up));
+        let highest = config.mantle.max_height.max(config.swim.climb_height + motor.standing_height());
+        let is_in_reach = over.length() <= config.mantle.reach + 2.0 * (motor.state().radius() + CLEARANCE)
+            && (-motor.standing_height()..=highest + motor.standing_height()).contains(&rise);
+        // A knockback has taken it away.
+        if !is_in_reach {
+            return Next::leave(dt);
         }
-        if self.run > 0.0 {
-            return Next::stay();
+        let speed = config.mantle.speed;
+        let mut budget = speed * dt;
+        for (direction, distance) in [(up, rise), over.normalize_and_length()] {
+            if distance < ARRIVED {
+                continue;
+            }
+            let (from, length) = (motor.position(), budget.min(distance));
+            motor.set_velocity(direction * speed);
+            motor.slide_along(direction * length);
+            if (motor.position() - from).dot(direction) < 0.25 * length - ARRIVED {
+                motor.set_velocity(DVec3::ZERO);
+                return Next::leave(0.0);
+            }
+            if length < distance {
+                return Next::stay();
+            }
+            budget -= length;
         }
         motor.set_velocity(DVec3::ZERO);
-        motor.snap_to_floor(context.config.step_height + 2.0 * CLEARANCE);
+        motor.snap_to_floor(config.step_height + 2.0 * CLEARANCE);
         Next::leave(budget / speed)
     }
 }

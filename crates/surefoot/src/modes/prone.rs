@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::modes::{Context, Game, Mode, Next, Stance, Traits};
-use crate::{Button, Timer, math, models};
+use crate::{Button, Config, Timer, math, models};
 
 /// The hold timer runs this many seconds past the hold time, so that a finished hold differs from none.
 const GRACE: f64 = 1.0;
@@ -10,6 +10,12 @@ const GRACE: f64 = 1.0;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prone {
     height: f64,
+}
+
+impl Prone {
+    fn new(config: &Config) -> Self {
+        Self { height: config.prone.height.min(config.crouch_height) }
+    }
 }
 
 impl<G: Game> Mode<G> for Prone {
@@ -30,10 +36,19 @@ impl<G: Game> Mode<G> for Prone {
         if context.is_pressed(Button::CROUCH) {
             context.motor.timers_mut().set(Timer::CrouchHold, config.prone.hold_time + GRACE);
         }
-        let (state, height) = (context.motor.state(), config.prone.height.min(config.crouch_height));
+        let state = context.motor.state();
         let is_due =
             state.timers().is_running(Timer::CrouchHold) && state.timers().left(Timer::CrouchHold) <= GRACE + 1e-4;
-        (is_due && state.is_grounded()).then_some(Self { height })
+        (is_due && state.is_grounded()).then(|| Self::new(config))
+    }
+
+    /// After a drop inside a crawlway there is no room for anything else.
+    #[inline]
+    fn fallback(context: &mut Context<'_, G>) -> Option<Self> {
+        let (config, motor) = (context.config, &mut context.motor);
+        let is_low =
+            config.prone.enabled && motor.state().is_grounded() && motor.state().height() < motor.crouch_height();
+        (is_low && !motor.fits(motor.position(), motor.crouch_height())).then(|| Self::new(config))
     }
 
     fn enter(&mut self, context: &mut Context<'_, G>) {
@@ -46,7 +61,14 @@ impl<G: Game> Mode<G> for Prone {
     }
 
     fn step(&mut self, context: &mut Context<'_, G>, dt: f64) -> Next<G> {
-        let (wants_to_stand, wants_to_kneel) = (context.consume(Button::JUMP), context.consume(Button::CROUCH));
+        if context.motor.gravity() < 0.0 {
+            context.motor.leave_ground();
+        }
+        if !context.motor.state().is_grounded() {
+            return Next::leave(dt);
+        }
+        let wants_to_stand = context.consume(Button::JUMP) || !context.config.prone.enabled;
+        let wants_to_kneel = context.consume(Button::CROUCH);
         let (feet, crouch_height) = (context.motor.position(), context.motor.crouch_height());
         if (wants_to_stand || wants_to_kneel) && context.motor.fits(feet, crouch_height) {
             context.set_crouch_toggle(!wants_to_stand);

@@ -15,6 +15,8 @@ pub(super) const REGRAB_TIME: f64 = 0.3;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WallRunning {
     elapsed: f64,
+    /// The seconds for which the input has not gone with the run.
+    unwanted: f64,
 }
 
 /// The wall beside the capsule, with its level normal and the character's velocity relative to it.
@@ -28,12 +30,16 @@ fn wall_beside(motor: &mut Motor<'_>) -> Option<(Hit, DVec3, DVec3)> {
     (flat.surface_normal.dot(wall.normal) > 0.95).then_some((wall, normal, velocity))
 }
 
-/// The level velocity along the wall, if it is fast enough and the input goes with it.
-fn run_along<G: Game>(context: &Context<'_, G>, normal: DVec3, velocity: DVec3) -> Option<DVec3> {
-    let (config, up, wish) = (&context.config.wall_run, context.motor.up(), context.wish().try_normalize()?);
+/// The level velocity along the wall, if that is fast enough and the fall is not too fast.
+fn run_along(motor: &Motor<'_>, normal: DVec3, velocity: DVec3) -> Option<DVec3> {
+    let (config, up) = (&motor.config().wall_run, motor.up());
     let run = math::across(math::across(velocity, up), normal);
-    let is_wanted = wish.dot(normal) < 0.5 && wish.dot(run) > 0.0;
-    (is_wanted && run.length() >= config.min_speed && velocity.dot(up) >= -config.max_fall_speed).then_some(run)
+    (run.length() >= config.min_speed && velocity.dot(up) >= -config.max_fall_speed).then_some(run)
+}
+
+/// Whether the input goes with the run, and less than 30° away from the wall.
+fn is_wanted(wish: DVec3, normal: DVec3, run: DVec3) -> bool {
+    wish.dot(normal) < 0.5 * wish.length() && wish.dot(run) > 0.0
 }
 
 impl<G: Game> Mode<G> for WallRunning {
@@ -55,22 +61,36 @@ impl<G: Game> Mode<G> for WallRunning {
             return None;
         }
         let (_, normal, velocity) = wall_beside(&mut context.motor)?;
-        run_along(context, normal, velocity).filter(|_| velocity.dot(normal) < 0.5)?;
+        let run = run_along(&context.motor, normal, velocity)?;
+        if !is_wanted(context.wish(), normal, run) || velocity.dot(normal) >= 0.5 {
+            return None;
+        }
         let feet = context.motor.position();
-        context.motor.find_floor(feet, config.min_height).is_none().then_some(Self { elapsed: 0.0 })
+        context.motor.find_floor(feet, config.min_height).is_none().then_some(Self { elapsed: 0.0, unwanted: 0.0 })
     }
 
     fn step(&mut self, context: &mut Context<'_, G>, dt: f64) -> Next<G> {
-        let Some((wall, normal, velocity)) = wall_beside(&mut context.motor) else { return Next::leave(dt) };
-        let (config, up) = (&context.config.wall_run, context.motor.up());
-        let run = run_along(context, normal, velocity).filter(|_| self.elapsed < config.max_time - 1e-9);
-        let Some(run) = run.filter(|_| context.motor.hold_base(wall.body)) else { return Next::leave(dt) };
+        let (config, jump, up) = (&context.config.wall_run, &context.config.jump, context.motor.up());
+        let Some((wall, normal, velocity)) = wall_beside(&mut context.motor) else {
+            context.motor.timers_mut().set(Timer::Coyote, jump.coyote_time);
+            return Next::leave(dt);
+        };
+        let has_time = config.enabled && self.elapsed < config.max_time - 1e-9;
+        let run = run_along(&context.motor, normal, velocity);
+        let Some(run) = run.filter(|_| has_time && context.motor.hold_base(wall.body)) else { return Next::leave(dt) };
         if context.consume(Button::JUMP) {
-            context.jump(run + normal * config.jump_push + up * context.config.jump.speed);
+            context.jump(run + normal * config.jump_push + up * jump.speed);
+            return Next::leave(dt);
+        }
+        // Players steer away from the wall a moment before they jump from it, so it holds them for that long.
+        let is_wanted = is_wanted(context.wish(), normal, run);
+        self.unwanted = if is_wanted { 0.0 } else { self.unwanted + dt };
+        if self.unwanted > jump.coyote_time + 1e-9 {
             return Next::leave(dt);
         }
         let (push, motor) = (context.wish().length(), &mut context.motor);
-        let wanted = run.normalize_or_zero() * (config.speed * push * motor.state().speed_scale());
+        let speed = config.speed * push * motor.state().speed_scale();
+        let wanted = if is_wanted { run.normalize_or_zero() * speed } else { run };
         let along = models::approach(run, wanted, config.acceleration, dt);
         let rise = if self.elapsed == 0.0 { velocity.dot(up).min(config.max_rise_speed) } else { velocity.dot(up) };
         let down = models::drag(up * rise, up * (-motor.gravity() * config.gravity_scale), 0.0, dt);

@@ -1,5 +1,8 @@
 //! Playing root motion and layered moves.
 
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::controls::from_facing;
@@ -12,37 +15,39 @@ use crate::world::BodyId;
 
 /// A move with no more than this many seconds left is over. Its clock is an f32.
 const OVER: f64 = 1e-5;
+/// A motion that leaves the ground at less than this slope is along it, but for rounding.
+const ALONG_GROUND: f64 = 1e-4;
 
 #[inline]
 pub(super) fn is_overridden<G: Game>(context: &Context<'_, G>) -> bool {
     context.input.root_motion().is_some() || context.motor.state().moves().any(|layered| !layered.is_additive)
 }
 
-/// Moves by the root motion or the first override, lets the other overrides age, and gives the seconds used.
+/// Moves by the root motion or the first override, lets the other overrides age, and gives the seconds used. When an
+/// override ends within the tick, the next in rank has the rest of it.
 pub(super) fn play_override<G: Game>(context: &mut Context<'_, G>, traits: Traits) -> f64 {
     let (root_motion, motor) = (context.input.root_motion(), &mut context.motor);
-    let (dt, moves) = (motor.dt(), motor.state().moves);
-    let overrides = || {
-        moves
-            .iter()
-            .enumerate()
-            .filter_map(|(slot, layered)| Some((slot, layered.filter(|layered| !layered.is_additive)?)))
-    };
-    let first = overrides().max_by_key(|(_, layered)| layered.priority).filter(|_| root_motion.is_none());
-    let mut used = dt;
+    let (dt, mut used) = (motor.dt(), 0.0);
     if let Some(local) = root_motion {
         travel(motor, from_facing(motor, local) / dt, dt, traits, traits.has_gravity && local.y == 0.0);
+        used = dt;
     }
-    for (slot, layered) in overrides() {
-        let (time, is_first) = (dt.min(layered.time_left()), first.is_some_and(|(first, _)| first == slot));
-        let velocity = velocity_of(motor, &layered, time);
-        if is_first {
-            used = if velocity.is_some() { time } else { 0.0 };
-            velocity.into_iter().for_each(|velocity| travel(motor, velocity, time, traits, layered.has_gravity));
+    let mut overrides: ArrayVec<_, { limits::LAYERED_MOVES }> =
+        motor.state().moves().copied().enumerate().filter(|(_, layered)| !layered.is_additive).collect();
+    overrides.sort_unstable_by_key(|&(slot, layered)| Reverse((layered.priority, slot)));
+    for (slot, layered) in overrides {
+        let until = dt.min(layered.time_left());
+        let pace = pace_of(motor, &layered, used, until);
+        let has_a_turn = until - used >= limits::LEAST_TIME_STEP;
+        if let Some(pace) = pace.filter(|_| has_a_turn) {
+            travel(motor, pace.own + pace.of_target, until - used, traits, layered.has_gravity);
+            used = until;
         }
-        if age(motor, slot, time, velocity.is_none()) && is_first {
-            let kept = if layered.has_gravity { motor.up() * motor.velocity().dot(motor.up()) } else { DVec3::ZERO };
-            leave_behind(motor, layered.finish(), kept, motor.velocity() - kept);
+        if age(motor, slot, until, pace.is_none()) && has_a_turn {
+            let (up, velocity) = (motor.up(), motor.velocity());
+            let rest = pace.map_or(DVec3::ZERO, |pace| pace.of_target);
+            let kept = if layered.has_gravity { math::across(rest, up) + up * velocity.dot(up) } else { rest };
+            leave_behind(motor, layered.finish(), kept, velocity - kept);
         }
     }
     drop_finished(motor);
@@ -55,7 +60,9 @@ pub(super) fn play_additive(motor: &mut Motor<'_>, traits: Traits) {
     for (slot, layered) in motor.state().moves.into_iter().enumerate() {
         let Some(layered) = layered.filter(|layered| layered.is_additive) else { continue };
         let time = motor.dt().min(layered.time_left());
-        let velocity = velocity_of(motor, &layered, time);
+        let velocity = pace_of(motor, &layered, 0.0, time)
+            .map(|pace| pace.own + pace.of_target)
+            .map(|velocity| if layered.has_gravity { math::across(velocity, motor.up()) } else { velocity });
         displacement += velocity.unwrap_or_default() * time;
         if age(motor, slot, time, velocity.is_none()) {
             leave_behind(motor, layered.finish(), motor.velocity(), velocity.unwrap_or_default());
@@ -67,7 +74,7 @@ pub(super) fn play_additive(motor: &mut Motor<'_>, traits: Traits) {
     }
     if !traits.collides {
         motor.pass_through(displacement);
-    } else if motor.state().is_grounded() && displacement.dot(motor.up()) <= 1e-9 {
+    } else if keeps_to_ground(motor, displacement) {
         let walked = motor.walk(displacement).fraction;
         if !motor.state().is_grounded() {
             motor.slide_along(displacement * (1.0 - walked));
@@ -96,17 +103,16 @@ pub(super) fn move_at(motor: &mut Motor<'_>, velocity: DVec3, mut dt: f64, has_g
     let up = motor.up();
     let (level, rise) =
         (math::across(velocity, up), if has_gravity { motor.velocity().dot(up) } else { velocity.dot(up) });
-    let rises = !has_gravity && rise > 1e-6;
     motor.set_velocity(level + up * rise);
     // Off a ledge and onto the ground below, or the other way round, is as much as one tick needs.
     for _ in 0..3 {
         let level = math::across(motor.velocity(), up);
-        let moved = if motor.state().is_grounded() && !rises {
+        let moved = if motor.state().is_grounded() && (has_gravity || keeps_to_ground(motor, motor.velocity())) {
             motor.set_velocity(level);
             motor.walk(level * dt)
         } else {
-            let gravity = if has_gravity { motor.gravity() } else { 0.0 };
-            motor.fall(motor.velocity() - up * (gravity * dt), dt)
+            let (gravity, rise) = (if has_gravity { motor.gravity() } else { 0.0 }, motor.velocity().dot(up));
+            motor.fall(level + up * (rise - gravity * dt).max(rise.min(-motor.config().air.max_fall_speed)), dt)
         };
         dt *= 1.0 - moved.fraction;
         if dt < limits::LEAST_TIME_STEP {
@@ -115,25 +121,42 @@ pub(super) fn move_at(motor: &mut Motor<'_>, velocity: DVec3, mut dt: f64, has_g
     }
 }
 
-/// The mean velocity over the next `time` seconds, or `None` if the move's target is gone.
-fn velocity_of(motor: &Motor<'_>, layered: &LayeredMove, time: f64) -> Option<DVec3> {
+/// Whether there is ground, and a motion either does not rise or rises no faster than the ground does.
+fn keeps_to_ground(motor: &Motor<'_>, motion: DVec3) -> bool {
+    let rise_from = |normal: DVec3| motion.dot(normal).min(motion.dot(motor.up()));
+    motor.state().ground().is_some_and(|ground| rise_from(ground.surface_normal) <= ALONG_GROUND * motion.length())
+}
+
+/// A move's mean velocity over part of a tick, in two parts.
+#[derive(Clone, Copy)]
+struct Pace {
+    own: DVec3,
+    /// What it takes to keep up with a moving target. A move that ends at rest ends at this.
+    of_target: DVec3,
+}
+
+/// The pace between two times, in seconds from the start of the tick, or `None` if the move's target is gone.
+fn pace_of(motor: &Motor<'_>, layered: &LayeredMove, from: f64, until: f64) -> Option<Pace> {
     let (feet, up, duration) = (motor.position(), motor.up(), f64::from(layered.duration));
-    let time_left = layered.time_left().max(OVER);
-    Some(match layered.course {
+    let (time_left, mut of_target) = ((layered.time_left() - from).max(OVER), DVec3::ZERO);
+    let own = match layered.course {
         Course::Constant { velocity } => velocity.as_dvec3(),
         Course::Radial { centre, speed } => {
             let (direction, distance) = (feet + up * (0.5 * motor.state().height()) - centre).normalize_and_length();
-            direction * f64::from(speed).max(-distance / time.max(OVER))
+            direction * f64::from(speed).max(-distance / (until - from).max(OVER))
         }
         Course::To { target, body: BodyId::ANONYMOUS } => (target - feet) / time_left,
         Course::To { target, body } => {
-            (motor.body(body).filter(|view| !view.is_cut)?.end.point_to_world(target) - feet) / time_left
+            let point = motor.body(body).filter(|view| !view.is_cut)?.end.point_to_world(target);
+            of_target = motor.velocity_of(body, point);
+            (point - of_target * (motor.dt() - from) - feet) / time_left
         }
         Course::Arc { travel, height } => {
-            let share = (f64::from(layered.elapsed) + 0.5 * time) / duration;
+            let share = (f64::from(layered.elapsed) + from.midpoint(until)) / duration;
             (travel.as_dvec3() + up * (4.0 * f64::from(height) * (1.0 - 2.0 * share))) / duration
         }
-    })
+    };
+    Some(Pace { own, of_target })
 }
 
 /// Says whether the move is now over.
@@ -166,7 +189,7 @@ fn leave_behind(motor: &mut Motor<'_>, finish: Finish, own: DVec3, last: DVec3) 
         }
         Finish::Set(velocity) => velocity,
     };
-    if (velocity - own).dot(up) > 1e-6 {
+    if (velocity - own).dot(up) > 1e-6 && !keeps_to_ground(motor, velocity) {
         motor.leave_ground();
     }
     motor.set_velocity(velocity);
