@@ -3,4 +3,15 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod crowds;
+mod drawing;
+mod leaving;
+mod presets;
+mod pushing;
+mod riding;
+mod shapes;
+mod steps;
+mod terrain;
+mod volumes;
 mod walking;
+mod worlds;

@@ -1,0 +1,127 @@
+//! Characters among characters.
+
+use surefoot::glam::DVec3;
+use surefoot::{
+    Body, BodyId, BuiltinWorld, Bystander, Capsule, Character, Config, Crowd, Input, Spawn, Tick, World, math,
+};
+
+use crate::riding::layer;
+use crate::support::*;
+
+struct Group {
+    world: BuiltinWorld,
+    members: Vec<Character>,
+    crowd: Crowd,
+}
+
+impl Group {
+    fn new(ground: Body, config: &Config, places: impl IntoIterator<Item = [f64; 3]>) -> Self {
+        let world = world_of([ground]);
+        let spawn =
+            |(place, id)| Character::spawn(config.clone(), Spawn::at(place).with_id(BodyId(id)), &world).unwrap();
+        Self { members: places.into_iter().zip(100..).map(spawn).collect(), world, crowd: Crowd::new() }
+    }
+
+    fn run(&mut self, ticks: u32, input: impl Fn(&Character) -> Input, bystanders: &[Bystander]) {
+        for _ in 0..ticks {
+            let tick = Tick::at_rate(self.world.now().number() + 1, 60.0);
+            self.world.advance(tick).unwrap();
+            let inputs: Vec<_> = self.members.iter().map(&input).collect();
+            self.crowd.step_among(&mut self.members, &inputs, bystanders, &self.world, tick).unwrap();
+        }
+    }
+
+    fn at(&self, place: usize) -> DVec3 {
+        self.members[place].position()
+    }
+}
+
+fn only_first(input: Input) -> impl Fn(&Character) -> Input {
+    move |member| if member.id() == Some(BodyId(100)) { input } else { idle() }
+}
+
+#[test]
+fn a_runner_is_stopped_by_a_stander_and_does_not_push_it() {
+    let mut group = Group::new(floor(), &plain(), [[0.0; 3], [4.0, 0.0, 0.0]]);
+    group.run(120, only_first(east().sprinting(true)), &[]);
+    near(group.at(0).x, 4.0 - 2.0 * RADIUS - SKIN, 1e-4);
+    assert_eq!(group.at(1).x, 4.0);
+    let wall = group.members[0].outcome().contacts()[0];
+    assert!(wall.is_character && wall.body == BodyId(101));
+}
+
+#[test]
+fn a_scrum_never_overlaps_and_is_the_same_in_any_order() {
+    let places: Vec<_> = (0..40)
+        .map(|n| (math::turn(DVec3::Y, f64::from(n) * 47.0) * DVec3::X * (2.0 + 0.15 * f64::from(n))).into())
+        .collect();
+    let ship = moving(deck(40.0), [3.0, 0.5, 0.0], 20.0);
+    let (mut forward, mut backward) =
+        (Group::new(ship.clone(), &plain(), places.clone()), Group::new(ship, &plain(), places));
+    backward.members.reverse();
+    for tick in 0..300 {
+        let middle = forward.world.body(BodyId(0), forward.world.now()).unwrap().end.position;
+        let input = |member: &Character| {
+            let input = idle().moving(math::across(middle - member.position(), DVec3::Y) * 9.0);
+            input.sprinting(true).crouching((tick / 20 + member.id().unwrap().0) % 3 == 0)
+        };
+        forward.run(1, input, &[]);
+        backward.run(1, input, &[]);
+        for (place, member) in forward.members.iter().enumerate() {
+            assert_eq!(member.state(), backward.members[39 - place].state());
+            assert!((0..place).all(|other| forward.at(other).distance(member.position()) > 2.0 * RADIUS));
+        }
+    }
+    assert!((0..40).all(|place| forward.at(place).distance(forward.at(0)) < 5.0));
+}
+
+#[test]
+fn a_crowd_of_one_is_the_same_as_stepping_alone() {
+    let (mut group, mut alone) = (Group::new(floor(), &plain(), [[0.0; 3]]), Sim::new([floor()], plain(), [0.0; 3]));
+    group.run(50, |_| east().jumping(true), &[]);
+    alone.run(50.0 / 60.0, east().jumping(true));
+    assert_eq!(group.members[0].state(), alone.hero.state());
+}
+
+#[test]
+fn two_in_one_place_part() {
+    let mut group = Group::new(floor(), &plain(), [[0.0; 3]; 2]);
+    group.run(5, |_| idle(), &[]);
+    near(group.at(0).distance(group.at(1)), 2.0 * RADIUS + SKIN, 1e-6);
+}
+
+#[test]
+fn blocking_can_be_switched_off_or_layered_away() {
+    for config in [
+        tuned(|c| c.collision.characters = false),
+        tuned(|c| (c.collision.layers, c.collision.mask) = (layer(2), layer(1))),
+    ] {
+        let mut group = Group::new(floor(), &config, [[0.0; 3], [2.0, 0.0, 0.0]]);
+        group.run(60, only_first(east()), &[]);
+        near(group.at(0).x, 4.0, 1e-9);
+    }
+}
+
+#[test]
+fn a_head_is_slipped_off_unless_standing_on_characters_is_on() {
+    let mut group = Group::new(floor(), &plain(), [[0.0; 3], [0.0, 2.5, 0.0]]);
+    group.run(120, |_| idle(), &[]);
+    near(group.at(1).y, SKIN, 1e-9);
+    assert_eq!(group.at(0).x, 0.0);
+
+    let stack = [[0.0; 3], [0.05, 2.0, 0.0], [0.0, 4.2, 0.0]];
+    let mut group = Group::new(floor(), &tuned(|c| c.collision.stand_on_characters = true), stack);
+    group.run(60, |_| idle(), &[]);
+    assert_eq!([group.members[1].base(), group.members[2].base()], [Some(BodyId(100)), Some(BodyId(101))]);
+    let top = group.at(2);
+    group.run(60, only_first(east().crouching(true)), &[]);
+    near_point(group.at(2), top + DVec3::new(2.0, -0.8, 0.0), 0.04);
+    near(group.members[2].velocity().x, 2.0, 1e-6);
+}
+
+#[test]
+fn a_bystander_blocks() {
+    let mut group = Group::new(floor(), &plain(), [[0.0; 3]]);
+    group.run(60, |_| east(), &[Bystander::new(Capsule::standing([2.0, 0.0, 0.0], DVec3::Y, 0.5, 2.0))]);
+    near(group.at(0).x, 1.5 - RADIUS - SKIN, 1e-6);
+}
