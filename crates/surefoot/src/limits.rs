@@ -22,6 +22,8 @@ pub const MODE_SWITCHES: u32 = 8;
 pub const LAYERED_MOVES: usize = 3;
 /// How many trigger volumes a character is tracked in at once. It enters another when it leaves one.
 pub const TRIGGERS: usize = 4;
+/// How many other characters one is kept apart from in a tick. With more in reach, the nearest count.
+pub const NEIGHBOURS: usize = 64;
 /// How many triangles one shape may have.
 pub const TRIANGLES: usize = 50_000_000;
 /// How many points a convex hull may be built from.

@@ -69,7 +69,6 @@ impl<G: Game> Mode<G> for Sliding {
         }
         let (wish, motor) = (context.wish(), &mut context.motor);
         let (up, normal) = (motor.up(), ground.surface_normal);
-        // Speed is kept where the slope changes.
         let direction = motor.state().relative_velocity().normalize_or_zero();
         let steered = direction * motor.velocity().length() + steering(slide, wish, direction, normal, up) * dt;
         let velocity = steered.normalize_or_zero() * motor.velocity().length();
@@ -82,9 +81,13 @@ impl<G: Game> Mode<G> for Sliding {
         let motion = if time == dt { whole } else { after(time) };
         motor.set_velocity(motion.velocity);
         let moved = motor.walk(motion.displacement);
-        if moved.hit.is_some() {
-            motor.set_velocity(motor.state().relative_velocity());
-        }
+        // A new slope turns the velocity, and only a wall takes from it.
+        let bent = motor.state().relative_velocity();
+        motor.set_velocity(if moved.hit.is_some() {
+            bent
+        } else {
+            bent.normalize_or_zero() * motion.velocity.length()
+        });
         motor.lean_to(normal, velocity);
         let goes_on = time == dt && motor.state().is_grounded() && is_fast(motor.velocity());
         if goes_on { Next::stay() } else { Next::leave(dt - time * moved.fraction) }

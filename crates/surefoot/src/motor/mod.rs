@@ -75,7 +75,7 @@ pub(crate) struct Notes {
     is_clear: bool,
     /// The next ground is a landing.
     is_airborne: bool,
-    was_grounded: bool,
+    pub was_grounded: bool,
     drops_drift: bool,
 }
 

@@ -46,15 +46,15 @@ impl Ride<'_> {
 }
 
 impl<'a> Motor<'a> {
-    /// Opens a tick.
+    /// Opens a tick. A grounded mode with no footing was knocked off the ground since the last.
     #[inline]
-    pub(crate) fn begin(&mut self) {
+    pub(crate) fn begin(&mut self, is_mode_grounded: bool) {
         self.outcome.restart(self.state.placement());
         self.scene.refresh();
         self.scene.cache.fences.clear();
-        let (is_clear, was_grounded) = (self.scene.cache.clear == Some(self.state.capsule()), self.state.is_grounded());
-        let carried_to = self.state.position;
-        *self.notes = Notes { is_clear, was_grounded, is_airborne: !was_grounded, carried_to, ..Notes::default() };
+        let (is_clear, is_airborne) = (self.scene.cache.clear == Some(self.state.capsule()), !self.state.is_grounded());
+        let (was_grounded, carried_to) = (is_mode_grounded || !is_airborne, self.state.position);
+        *self.notes = Notes { is_clear, was_grounded, is_airborne, carried_to, ..Notes::default() };
         if self.scene.tick.dt() > self.dt {
             self.outcome.emit(Event::CutShort);
         }

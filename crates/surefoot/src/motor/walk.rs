@@ -16,7 +16,9 @@ use crate::world::Hit;
 
 /// A walk is split into pieces of at most a radius, so that it follows the ground, but into no more than this.
 const MOST_PIECES: f64 = 128.0;
-/// Above this many m/s a walker flies off a tall ledge rather than rolling round its nose.
+/// The cosine of how far round a nose, 10°, the capsule is before it may fly off.
+const PAST_NOSE: f32 = 0.985;
+/// Above this many m/s a walker does not roll round the steep part of a tall ledge's nose.
 const LAUNCH_SPEED: f64 = 1.0;
 /// A change of level smaller than this many metres is no step worth reporting.
 const LEAST_STEP: f64 = 0.01;
@@ -147,20 +149,25 @@ impl Motor<'_> {
         self.state.velocity = nearest_allowed(self.state.velocity, &limits).unwrap_or_default();
     }
 
-    /// Whether the capsule is going briskly over a steep nose with no step below it.
+    /// Whether the capsule is going over a nose too fast to roll round it, with no step below.
     #[inline]
     fn flies_off(&mut self, stand: &Stand, motion: DVec3) -> bool {
         let (footing, up, radius) = (&stand.footing, self.state.up, self.state.radius);
-        if footing.support != Support::Nose || self.is_walkable(footing.normal) || motion.dot(footing.normal) <= 0.0 {
+        let is_over_nose = footing.support == Support::Nose && footing.normal.as_vec3().dot(footing.tread) < PAST_NOSE;
+        if !is_over_nose || motion.dot(footing.normal) <= 0.0 {
             return false;
         }
-        let outward = math::across(footing.normal, up).normalize();
-        if self.state.velocity.dot(outward) < LAUNCH_SPEED {
+        let outward = math::across(footing.normal, up).normalize_or_zero();
+        let (speed, is_flat) = (self.state.velocity.dot(outward), self.is_walkable(footing.normal));
+        // Gravity holds it on the curve only up to this speed.
+        if speed < if is_flat { (self.gravity().max(0.0) * radius).sqrt() } else { LAUNCH_SPEED } {
             return false;
         }
         let nose = stand.feet + footing.offset.as_dvec3();
-        let beyond = Capsule::sphere(nose + outward * (radius + 2.0 * SKIN) + up * (radius + 2.0 * SKIN), radius);
-        self.scene.cast(beyond, up * -(self.config.step_height + NEAR_GROUND), Against::All).is_none()
+        let beyond = Capsule::sphere(nose + (outward + up) * (radius + 2.0 * SKIN), radius);
+        // While the nose is flat enough to walk on, it may be the crest of a walkable slope.
+        let depth = self.config.step_height + NEAR_GROUND + if is_flat { radius } else { 0.0 };
+        self.scene.cast(beyond, up * -depth, Against::All).is_none()
             && self.scene.touching(beyond, 0.0, Against::All, false).is_empty()
     }
 

@@ -58,7 +58,7 @@ impl<G: Game> Character<G> {
         let mut data = G::Data::default();
         let mut context =
             Context::<G>::new(Motor::new(&mut core, &mut rig, world, world.now()), &game_config, &mut data, "");
-        context.motor.begin();
+        context.motor.begin(false);
         context.motor.settle();
         context.motor.state_mut().add_impulse(spawn.velocity)?;
         let no_mode = || Error::invalid("the game's modes", "have none whose fallback accepts a character here");
@@ -97,7 +97,10 @@ impl<G: Game> Character<G> {
         movement: impl FnOnce(&mut Motor<'_>, f64),
     ) -> Result<&Outcome, Error> {
         if is_playable(world, tick)? {
+            let was_grounded = self.is_grounded();
             self.ride(None, world, tick);
+            // The mode is not played, so it says nothing of where the character was.
+            self.rig.notes.was_grounded = was_grounded;
             let mut motor = Motor::new(&mut self.state.core, &mut self.rig, world, tick);
             motor.adjust_up();
             motor.adjust_radius();

@@ -6,7 +6,7 @@ use super::Character;
 use super::character::is_playable;
 use super::fence::{self, Bystander, Presence, lower_of};
 use super::grid::Grid;
-use crate::character::Input;
+use crate::character::{Event, Input};
 use crate::geometry::Pose;
 use crate::modes::Game;
 use crate::motor::Lower;
@@ -123,8 +123,14 @@ impl Crowd {
             extend_each(&mut Vec::new(), characters, is_parallel, |place, character| {
                 let (own, fences) = (&picture[place], &mut character.rig.cache.fences);
                 if own.is_moving {
-                    grid.visit_near(place, |other| fences.extend(own.fence(&picture[other], place < other)));
-                    fence::sort(fences);
+                    let mut is_cut_short = false;
+                    grid.visit_near(place, |other| {
+                        fences.extend(own.fence(&picture[other], place < other));
+                        is_cut_short |= fences.len() == 2 * limits::NEIGHBOURS && fence::keep_nearest(fences);
+                    });
+                    if fence::keep_nearest(fences) || is_cut_short {
+                        character.rig.outcome.emit(Event::CutShort);
+                    }
                     character.act(inputs[place], world, tick);
                 }
             });

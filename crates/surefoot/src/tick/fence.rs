@@ -165,8 +165,8 @@ pub(super) fn lower_of<G: Game>(character: &Character<G>) -> Option<BodyId> {
     character.state.base.filter(|base| base.kind == BaseKind::Character).map(|base| base.body)
 }
 
-/// Nearest first, in an order that does not depend on the crowd's.
-pub(super) fn sort(fences: &mut [Fence]) {
+/// Sorts them nearest first, in an order that does not depend on the crowd's, and says whether some had to go.
+pub(super) fn keep_nearest(fences: &mut Vec<Fence>) -> bool {
     let rest = |fence: &Fence| match fence.primitive.form {
         Form::Fence(plane) => (plane.normal + 0.0).to_array().map(f64::to_bits),
         _ => [0; 3],
@@ -174,4 +174,7 @@ pub(super) fn sort(fences: &mut [Fence]) {
     fences.sort_unstable_by(|a, b| {
         a.gap.total_cmp(&b.gap).then_with(|| (rest(a), a.primitive.body).cmp(&(rest(b), b.primitive.body)))
     });
+    let is_too_many = fences.len() > limits::NEIGHBOURS;
+    fences.truncate(limits::NEIGHBOURS);
+    is_too_many
 }

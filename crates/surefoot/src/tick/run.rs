@@ -11,11 +11,11 @@ impl<G: Game> Character<G> {
     /// The first half of a tick, which does not depend on other characters.
     #[inline]
     pub(super) fn ride(&mut self, lower: Option<Lower>, world: &dyn World, tick: Tick) {
-        let collides = self.state.mode.traits().collides;
+        let traits = self.state.mode.traits();
         let mut motor = Motor::new(&mut self.state.core, &mut self.rig, world, tick);
-        motor.begin();
+        motor.begin(traits.is_grounded);
         // A teleport names a place at the end of the tick, so there is nothing to be carried by.
-        if motor.state().is_unsettled { motor.settle() } else { motor.ride(lower, collides) }
+        if motor.state().is_unsettled { motor.settle() } else { motor.ride(lower, traits.collides) }
     }
 
     /// The second half.

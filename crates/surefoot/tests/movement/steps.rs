@@ -94,7 +94,7 @@ fn a_runner_flies_off_a_tall_ledge_without_sinking_round_it() {
     let mut sim = Sim::new([deck(2.0)], plain(), [0.0; 3]);
     let run = sim.run(1.0, east());
     let off = run.first_where(|s| !s.is_grounded());
-    assert!(off.position().y > -RADIUS * (1.0 - 0.5_f64.sqrt()), "{}", off.position());
+    assert!(off.position().y > -0.02, "{}", off.position());
     assert!(run.events("landed").is_empty());
 }
 

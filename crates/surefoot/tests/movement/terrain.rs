@@ -55,6 +55,15 @@ fn a_crest_is_followed_even_with_no_step_height() {
 }
 
 #[test]
+fn a_slide_keeps_its_speed_where_the_slope_changes() {
+    let config = tuned(|c| (c.slide.friction, c.slide.gravity) = (0.0, 0.0));
+    let mut sim = Sim::new([floor(), ramp(30.0, 2.0, 20.0)], config, [0.0; 3]);
+    sim.step(east());
+    sim.run(1.0, east().sliding(true)).always(|s| (s.velocity().length() - 9.0).abs() < 1e-9);
+    near(sim.hero.velocity().y, 4.5, 1e-9);
+}
+
+#[test]
 fn steep_faces_give_no_footing_and_no_lift() {
     for degrees in [46.0, 60.0, 85.0] {
         let (sin, cos) = math::sin_cos(degrees);
@@ -138,13 +147,16 @@ fn a_spawn_inside_something_takes_the_short_way_out() {
         (vec![floor()], [0.0, -0.2, 0.0], [0.0, SKIN, 0.0]),
         (vec![grid()], [0.1, -0.5, 0.2], [0.1, SKIN, 0.2]),
         (vec![floor(), wall], [0.0; 3], [-0.08 - RADIUS - SKIN, SKIN, 0.0]),
-        (vec![floor(), cuboid([6.0, 6.0, 6.0], [1.0, 3.0, 0.0])], [0.0; 3], [-2.0 - RADIUS - SKIN, SKIN, 0.0]),
+        (vec![floor(), cuboid([6.0, 9.0, 6.0], [1.0, 1.0, 0.0])], [0.0; 3], [-2.0 - RADIUS - SKIN, SKIN, 0.0]),
     ];
     for (bodies, start, expected) in cases {
         let mut sim = Sim::new(bodies, plain(), start);
         sim.run(0.1, idle()).always(|s| s.is_grounded() && s.velocity() == DVec3::ZERO);
         near_point(sim.hero.position(), expected, 1e-6);
     }
+    // The shortest way out of this one is down, where the floor is.
+    let boxed = Sim::new([floor(), cuboid([6.0; 3], [1.0, 3.0, 0.0])], plain(), [0.0; 3]);
+    assert!((-2.5..-2.3).contains(&boxed.hero.position().x) && boxed.hero.is_grounded());
     let duct = Sim::new([floor(), cuboid([40.0, 9.0, 40.0], [0.0, 5.7, 0.0])], plain(), [0.0; 3]);
     assert_eq!((duct.hero.height(), duct.hero.position().x), (1.0, 0.0));
 }

@@ -170,7 +170,7 @@ fn an_impulse_lifts_and_gravity_can_be_scaled() {
     let mut sim = on_floor(plain());
     sim.hero.set_gravity_scale(0.5).unwrap();
     sim.hero.add_impulse([3.0, 5.0, 0.0]).unwrap();
-    sim.run(1.0, idle());
+    assert_eq!(sim.run(1.0, idle()).events("left-ground").len(), 1);
     near_point(sim.hero.position(), [3.0, 2.5 + SKIN, 0.0], 1e-9);
 }
 

@@ -16,8 +16,7 @@ fn within(key: &'static str, value: f64, least: f64, most: f64) -> Result<(), Er
     if (least..=most).contains(&value) {
         return Ok(());
     }
-    let range =
-        if most == HUGE { format!("a finite number, {least} or more") } else { format!("from {least} to {most}") };
+    let range = if most == HUGE { format!("from {least} to {most:e}") } else { format!("from {least} to {most}") };
     Err(Error::Config { key, problem: format!("is {value}, but must be {range}") })
 }
 

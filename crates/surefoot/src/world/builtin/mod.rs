@@ -17,7 +17,7 @@ use crate::{Error, limits};
 /// Holds bodies and remembers their recent poses, so that past ticks can be replayed.
 ///
 /// Each tick, make changes, call [`advance`](Self::advance), then step the characters. A change takes effect on the
-/// next `advance`, or at once before the first.
+/// next `advance`. Before the first, everything but a smooth [`set_pose`](Self::set_pose) takes effect at once.
 #[derive(Clone, Debug)]
 pub struct BuiltinWorld {
     store: Store,
@@ -176,13 +176,15 @@ impl BuiltinWorld {
         if body.pose == pose && body.path().is_none() {
             return Ok(());
         }
-        if !matches!(body.motion, Motion::Posed) || !self.has_started {
-            self.replace(id, body.clone().posed().with_pose(pose))?;
+        let is_at_once = is_cut && !self.has_started;
+        if !matches!(body.motion, Motion::Posed) || is_at_once {
+            let first = if self.has_started || is_cut { pose } else { body.pose_at(0.0) };
+            self.replace(id, body.clone().posed().with_pose(first))?;
             slot = self.slot(id)?;
         }
         let entry = &mut self.store[slot];
         entry.body.pose = pose;
-        entry.pending = self.has_started.then_some(is_cut || entry.pending == Some(true));
+        entry.pending = (!is_at_once).then_some(is_cut || entry.pending == Some(true));
         Ok(())
     }
 
