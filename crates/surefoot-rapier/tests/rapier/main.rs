@@ -1,0 +1,7 @@
+//! Characters in real Rapier worlds.
+
+mod colliders;
+mod dynamics;
+mod game;
+mod riding;
+mod shapes;
