@@ -32,7 +32,7 @@ impl ConfigFile {
 
     /// Reads the text of a config file and checks every setting.
     pub fn parse(text: &str) -> Result<Config, Error> {
-        let text = text::tidy(text)?;
+        let text = text::tidy(text);
         let document = Document::parse(&text)?;
         let mut settings = document.root.clone();
         let mut preset = Preset::Default;

@@ -8,6 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use crate::error::{Error, Result};
+use crate::limits;
 
 /// The newest `format` of scenario and config files, and the one that is written.
 pub(crate) const FORMAT: u32 = 1;
@@ -22,6 +23,7 @@ pub(crate) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
+        check_size(text)?;
         let table = DeTable::parse(text).map_err(|fault| syntax_error(text, &fault))?;
         let document = Self { text, root: Spanned::new(0..0, DeValue::Table(table.into_inner())) };
         document.check_format().map_err(|error| document.place(error))?;
@@ -46,6 +48,11 @@ impl<'a> Document<'a> {
             .with_help("update Surefoot")),
             _ => Err(Error::at_key("format", format!("`format` must be the number {FORMAT}"))),
         }
+    }
+
+    /// The length of the list at a top-level key.
+    pub fn count(&self, key: &str) -> u64 {
+        self.root.get_ref().get(key).and_then(|node| node.get_ref().as_array()).map_or(0, |list| list.len() as u64)
     }
 
     pub fn read<T: DeserializeOwned>(&self, node: Node<'_>) -> Result<T> {
@@ -117,6 +124,17 @@ impl<'a> Document<'a> {
         };
         self.point(error, span)
     }
+}
+
+/// Refuses text that is too much to parse, without allocating.
+pub(crate) fn check_size(text: &str) -> Result<()> {
+    use toml_parser::lexer::TokenKind::{Comment, Eof, Newline, Whitespace};
+    limits::check(text.len() as u64, limits::TEXT_BYTES, "bytes of text")?;
+    let tokens = toml_parser::Source::new(text)
+        .lex()
+        .filter(|token| !matches!(token.kind(), Whitespace | Newline | Comment | Eof));
+    limits::check(tokens.count() as u64, limits::TOKENS, "names, numbers and punctuation marks")
+        .map_err(|error| error.with_help("put large meshes in a level file"))
 }
 
 /// The keys of one of this crate's or the core's tables.

@@ -6,6 +6,8 @@ use crate::error::{Error, Result};
 pub const LEVEL_BYTES: u64 = 1 << 30;
 /// Bytes in a scenario or config file.
 pub const TEXT_BYTES: u64 = 16 << 20;
+/// Names, numbers and punctuation marks in a scenario or config file. Each takes far more memory than its bytes.
+pub const TOKENS: u64 = 4_000_000;
 /// Triangles in a level, counting every instance, and in all of a scenario's bodies together.
 pub const TRIANGLES: u64 = 10_000_000;
 /// Vertices in a level, counting every instance.

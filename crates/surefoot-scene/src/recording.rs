@@ -8,7 +8,7 @@ use surefoot::{Config, Input, Preset, State};
 use toml::{Table, Value};
 
 use crate::config_file::differences;
-use crate::document::{FORMAT, table_of, write_table};
+use crate::document::{FORMAT, check_size, table_of, write_table};
 use crate::error::{Error, printable};
 use crate::scenario::{CueKeys, Held, Timeline};
 use crate::values::SavedState;
@@ -190,6 +190,7 @@ impl Recording {
     /// # Errors
     /// If the text could not be read again, or would not give the same inputs.
     pub fn to_toml(&self, folder: impl AsRef<Path>) -> Result<String, Error> {
+        limits::check(self.takes.len() as u64, limits::CHARACTERS, "characters")?;
         let rate = self.scenario.tick_rate();
         let duration = self.takes.iter().map(|take| take.inputs.len()).max().unwrap_or(0) as f64 / rate;
         let timeline = Timeline::new(rate, self.start_tick, duration)?;
@@ -212,7 +213,7 @@ impl Recording {
             }
             take.write(&mut text, &timeline).map_err(|error| error.about(format!("`{}`", take.name)))?;
         }
-        limits::check(text.len() as u64, limits::TEXT_BYTES, "bytes for a scenario")?;
+        check_size(&text)?;
         Ok(text)
     }
 

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
-use crate::limits;
 
 /// The text of a file in which only ASCII matters, so that names in an unknown encoding do no harm.
 pub(crate) fn decode_loosely(bytes: &[u8]) -> Cow<'_, str> {
@@ -15,7 +14,7 @@ pub(crate) fn decode_loosely(bytes: &[u8]) -> Cow<'_, str> {
 /// The text of a file in which every character matters, so that an unknown encoding is an error.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
-    let text = tidy(&text)?;
+    let text = tidy(&text);
     let (offset, cause) = if let Some(offset) = text.find('\0') {
         (offset, "the file has zero bytes: it is binary, UTF-32, or UTF-16 without a byte-order mark")
     } else if damaged {
@@ -28,9 +27,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
 }
 
 /// The text with `\n` for every line end, and without a mark or a DOS end-of-file character.
-pub(crate) fn tidy(text: &str) -> Result<String> {
-    limits::check(text.len() as u64, limits::TEXT_BYTES, "bytes of text")?;
-    Ok(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n"))
+pub(crate) fn tidy(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// A name in the form in which names are compared. macOS stores Hangul and accents taken apart.

@@ -106,17 +106,17 @@ impl Scenario {
     }
 
     fn read(text: &str, folder: &Path) -> Result<Self, Error> {
-        let text = text::tidy(text)?;
+        let text = text::tidy(text);
         let document = Document::parse(&text)?;
         Self::build(&document, folder).map_err(|error| document.place(error))
     }
 
     fn build(document: &Document<'_>, folder: &Path) -> Result<Self, Error> {
+        limits::check(document.count("body"), limits::BODIES, "bodies")?;
+        limits::check(document.count("character"), limits::CHARACTERS, "characters")?;
         let keys: TopKeys = document.read(document.root.clone())?;
         let timeline = Timeline::new(keys.tick_rate.unwrap_or(Timeline::DEFAULT_RATE), keys.start_tick, keys.duration)?;
-        let count = keys.character.len() as u64;
-        limits::check(count, limits::CHARACTERS, "characters")?;
-        let work = count * (timeline.last - timeline.first);
+        let work = keys.character.len() as u64 * (timeline.last - timeline.first);
         limits::check(work, limits::CHARACTER_TICKS, "ticks for all characters in this `duration`")
             .map_err(|error| error.under("duration"))?;
         let props = Props::build(keys.body, folder, keys.character.first().map_or(DVec3::Y, |first| first.up()))?;

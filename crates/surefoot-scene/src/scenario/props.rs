@@ -97,7 +97,6 @@ pub(super) struct Props {
 
 impl Props {
     pub fn build(list: Vec<BodyKeys>, folder: &Path, up: DVec3) -> Result<Self> {
-        limits::check(list.len() as u64, limits::BODIES, "bodies")?;
         let (props, trial) = (Self::default(), BuiltinWorld::with_history(0));
         let mut builder = Builder { props, trial, levels: HashMap::new(), triangles: 0, folder, up };
         let placed = |index: usize| move |error: Error| error.under(&format!("body.{index}"));

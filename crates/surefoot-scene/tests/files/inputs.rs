@@ -103,3 +103,33 @@ fn one_layered_move_too_many_stops_the_run_and_says_when() {
     let mut scene = Scene::new(&told(&entries)).unwrap();
     assert_refused((0..120).try_for_each(|_| scene.step().map(drop)), &["`character1` on tick 61", "layered moves"]);
 }
+
+#[test]
+fn a_scenario_can_reach_every_mode() {
+    let (run, wall) = ("time = 0, move = [0, 0, -1]", "box = [9, 3, 2]\nposition = [0, 0, -1.5]");
+    for (mode, setting, body, entries) in [
+        ("sliding", "slide", "", format!("{{ {run} }}, {{ time = 1, slide = true }}")),
+        ("prone", "prone", "", "{ time = 0, crouch = true }".to_owned()),
+        ("dashing", "dash", "", "{ time = 0, dash = true }".to_owned()),
+        ("flying", "fly", "", "{ time = 0, fly = true }".to_owned()),
+        ("mantling", "mantle", wall, format!("{{ {run} }}, {{ time = 0.5, jump = true }}")),
+        ("swimming", "swim", "box = [9, 9, 9]\nvolume = 'water'", String::new()),
+        ("climbing", "ladder", "box = [1, 9, 1]\nposition = [0, 0, -1]\nvolume = 'ladder'", format!("{{ {run} }}")),
+        (
+            "wall-running",
+            "wall_run",
+            "box = [1, 9, 60]\nposition = [0.9, 0, 0]",
+            "{ time = 0, move = [0.3, 0, -1] }, { time = 0.5, jump = true }".to_owned(),
+        ),
+    ] {
+        let extra = if body.is_empty() { String::new() } else { format!("[[body]]\n{body}") };
+        let reaches = |is_enabled: bool| {
+            let text = format!(
+                "[[body]]\nbox = [99, 1, 99]\nposition = [0, -0.5, 0]\n{extra}
+                 [[character]]\nconfig.{setting}.enabled = {is_enabled}\ninput = [{entries}]"
+            );
+            play(&scenario(&text).unwrap()).iter().any(|states| states[0].mode_name() == mode)
+        };
+        assert_eq!([reaches(true), reaches(false)], [true, false], "{mode}");
+    }
+}

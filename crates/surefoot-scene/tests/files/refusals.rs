@@ -134,6 +134,7 @@ fn counts_beyond_the_limits() {
     assert_refused(Scenario::parse(&format!("format = 1\nduration = 1e6\n{}", crowd(40))), &["2:12", "too many ticks"]);
     let bodies = format!("body = [{}]", "{},".repeat(limits::BODIES as usize + 1));
     assert_refused(scenario(&bodies), &["too many bodies"]);
+    assert_refused(scenario(&"0,".repeat(limits::TOKENS as usize / 2)), &["too many names, numbers"]);
     assert_refused(scenario(&" ".repeat(limits::TEXT_BYTES as usize)), &["too many bytes"]);
     assert_refused(scenario(&format!("body = {}", "[".repeat(100_000))), &["not valid TOML"]);
 }
