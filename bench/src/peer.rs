@@ -121,7 +121,7 @@ mod tests {
 
     fn play(name: SceneName) -> Vec<Figures> {
         let scene = Scene::named(name, 4, &generated_level(), &gait()).unwrap();
-        let plan = Plan { timed_ticks: 60, tail_ticks: 1, most_turns: 1, ..Plan::SHORT };
+        let plan = Plan { warm_ticks: 30, timed_ticks: 60, tail_ticks: 1, most_turns: 1, ..Plan::SHORT };
         let entrants: Vec<_> = PeerName::all().iter().map(|peer| (peer.builder(build), &scene)).collect();
         race(&entrants, &gait(), &plan).unwrap()
     }

@@ -29,12 +29,12 @@ pub struct Plan {
 
 impl Plan {
     pub const FULL: Self = Self {
-        warm_ticks: 30,
-        timed_ticks: 120,
-        tail_ticks: 30,
+        warm_ticks: 20,
+        timed_ticks: 60,
+        tail_ticks: 15,
         least_turns: 2,
         most_turns: 9,
-        budget: Duration::from_secs(8),
+        budget: Duration::from_secs(3),
     };
     pub const SHORT: Self = Self { least_turns: 1, most_turns: 5, budget: Duration::from_secs(1), ..Self::FULL };
 
