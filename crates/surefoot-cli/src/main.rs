@@ -4,6 +4,7 @@ mod config;
 mod console;
 mod demo;
 mod inspect;
+mod net;
 mod report;
 mod run;
 
@@ -29,6 +30,14 @@ enum Command {
     Config(config::Options),
     /// Play the built-in scenarios, print what they measure and plot them
     Demo(demo::Options),
+    /// Run a dedicated server over UDP
+    Serve(net::serve::Options),
+    /// Play against a server, and report corrections, round trip and bytes
+    Bots(net::bots::Options),
+    /// Make a server's secret key
+    Key(net::keys::KeyOptions),
+    /// Print connect tokens for a server that has a key
+    Token(net::keys::TokenOptions),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +46,10 @@ fn main() -> ExitCode {
         Command::Inspect(options) => inspect::run(&options),
         Command::Config(options) => config::run(&options),
         Command::Demo(options) => demo::run(&options),
+        Command::Serve(options) => net::serve::run(&options),
+        Command::Bots(options) => net::bots::run(&options),
+        Command::Key(options) => net::keys::make_key(&options),
+        Command::Token(options) => net::keys::make_tokens(&options),
     };
     done.unwrap_or_else(|error| console::fail(&error))
 }

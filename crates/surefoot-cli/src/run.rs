@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use surefoot_scene::{Scenario, Scene};
 
-use crate::console;
 use crate::report::{Outputs, Report, Sample};
+use crate::{console, net};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -15,13 +15,18 @@ pub struct Options {
     scenario: PathBuf,
     #[command(flatten)]
     outputs: Outputs,
+    #[command(flatten)]
+    link: net::LinkOptions,
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let scenario = Scenario::load(&options.scenario)?;
     console::show_hints(&scenario.hints());
     let mut report = Report::open(&scenario, &options.outputs)?;
-    play(&scenario, |sample| report.record(sample))?;
+    match options.link.is_given() {
+        true => net::simulated::play(&scenario, &options.link, |sample| report.record(sample))?,
+        false => play(&scenario, |sample| report.record(sample))?,
+    }
     report.finish()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -46,7 +46,6 @@ pub struct Sample<'a> {
     correction: Option<f64>,
 }
 
-#[allow(dead_code)]
 impl<'a> Sample<'a> {
     pub fn new(tick: Tick, actor: usize, state: &'a State, events: &'a [Event]) -> Self {
         Self { tick, actor, state, events, predicted: None, correction: None }

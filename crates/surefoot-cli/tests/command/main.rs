@@ -2,6 +2,7 @@
 
 mod demo;
 mod files;
+mod network;
 mod plots;
 mod traces;
 
