@@ -1,0 +1,9 @@
+//! The plugin in headless apps.
+
+mod characters;
+mod colliders;
+mod dynamics;
+mod own_mode;
+mod platforms;
+mod rig;
+mod rollback;
