@@ -1,4 +1,4 @@
-use glam::{DVec3, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 
 use super::Pose;
 
@@ -67,15 +67,15 @@ impl Aabb {
     }
 
     /// The smallest box that holds this one after it is moved by `pose`.
+    #[inline]
     #[must_use]
     pub fn posed(self, pose: &Pose) -> Self {
         if !pose.is_turned() {
             return Self { min: self.min + pose.position, max: self.max + pose.position };
         }
         let half = self.size() * 0.5;
-        let reach = |axis: DVec3| (pose.rotation * axis).abs();
-        let half = reach(DVec3::X) * half.x + reach(DVec3::Y) * half.y + reach(DVec3::Z) * half.z;
-        let centre = pose.point_to_world(self.centre());
+        let axes = DMat3::from_quat(pose.rotation);
+        let (centre, half) = (axes * self.centre() + pose.position, axes.abs() * half);
         Self { min: centre - half, max: centre + half }
     }
 

@@ -45,6 +45,7 @@ fn sideways(first: DVec3, second: DVec3) -> DVec3 {
 }
 
 /// `corners` are seen from the axis's low end.
+#[inline(always)]
 pub(super) fn to_triangle(triangle: &Triangle, corners: &[DVec3; 3], axis: DVec3) -> Closest {
     let normal = triangle.normal;
     let low_height = -corners[0].dot(normal);
@@ -71,11 +72,18 @@ pub(super) fn to_triangle(triangle: &Triangle, corners: &[DVec3; 3], axis: DVec3
     to_edges(corners, normal, axis)
 }
 
+#[inline(never)]
 fn to_edges(corners: &[DVec3; 3], face: DVec3, axis: DVec3) -> Closest {
     let is_below_axis = corners.iter().all(|corner| corner.dot(axis) <= 0.0);
     let (mut least, mut ours, mut theirs) = (f64::INFINITY, DVec3::ZERO, DVec3::ZERO);
     for (start, end) in [(corners[0], corners[1]), (corners[1], corners[2]), (corners[2], corners[0])] {
         let edge = end - start;
+        // The nearest edge has some of the axis on its outer side. The margin is far more than rounding.
+        let (outward, margin) = (edge.cross(face), 1e-9 * (edge.length_squared() + start.length_squared()));
+        let (low_out, lean) = (-start.dot(outward), if is_below_axis { 0.0 } else { axis.dot(outward) });
+        if (low_out < -margin) & (low_out + lean < -margin) {
+            continue;
+        }
         let pair = match is_below_axis {
             true => (DVec3::ZERO, start + edge * share(-start.dot(edge), edge.length_squared())),
             false => closest_on_segments(axis, start, edge),

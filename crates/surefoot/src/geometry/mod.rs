@@ -17,4 +17,4 @@ pub(crate) use closest::{Closest, closest, closest_on_segments};
 pub(crate) use half_space::{HalfSpace, nearest_allowed};
 pub use pose::Pose;
 pub(crate) use primitive::{Form, Triangle};
-pub(crate) use sweep::{Slack, Sweep};
+pub(crate) use sweep::{Approach, Impact, Slack, Sweep};

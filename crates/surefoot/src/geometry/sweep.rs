@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::closest::to_triangle;
 use super::primitive::projects_inside;
-use super::{Capsule, Closest, Form, Triangle, closest};
+use super::{Capsule, Closest, Form, closest};
 
 /// Nearer than this counts as touching, so that no root is solved from a start that rounding may put inside.
 const TOUCHING: f64 = 1e-7;
@@ -32,6 +32,13 @@ pub(crate) struct Impact {
     pub closest: Closest,
 }
 
+pub(crate) enum Approach {
+    Misses,
+    Hits(Impact),
+    /// A root must be solved. The first number is a fraction, and the second the distance at the start.
+    NoSoonerThan(f64, f64),
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
     pub capsule: Capsule,
@@ -48,80 +55,106 @@ impl Sweep {
 
     /// A capsule that starts in touch is stopped only if it moves closer. An impact later than the fraction
     /// `before` may be left out.
-    #[inline]
     pub fn against(&self, form: &Form, before: f64) -> Option<Impact> {
+        match self.approach(form, before) {
+            Approach::Misses => None,
+            Approach::Hits(impact) => Some(impact),
+            Approach::NoSoonerThan(_, start) => self.solve(form, start),
+        }
+    }
+
+    /// The cheap half of [`against`](Self::against), which settles every miss that the tangent shows and every face.
+    #[inline(always)]
+    pub fn approach(&self, form: &Form, before: f64) -> Approach {
         let Capsule { low, axis, radius } = self.capsule;
-        let Form::Triangle(triangle) = form else {
-            let toward = |radius: f64| match form {
-                Form::Round(round) => to_round(round.low - low, round.axis, axis, self.motion, radius + round.radius),
-                _ => f64::INFINITY,
-            };
-            let is_flat = matches!(form, Form::Fence(_));
-            return self.settle(|moved| closest(form, low + moved, axis), |_| is_flat, toward, before);
+        let mut face = None;
+        let start = match form {
+            Form::Triangle(triangle) => {
+                let approach = self.motion.dot(triangle.normal);
+                let height = (low - triangle.corners[0]).dot(triangle.normal);
+                let (lean, clear) = (axis.dot(triangle.normal), radius - self.slack.face);
+                let (lowest, highest) =
+                    (height + below(lean) + below(approach), height + above(lean) + above(approach));
+                if (lowest >= clear) | (highest <= -clear) | (triangle.one_sided & (approach > 1e-9 * self.length)) {
+                    return Approach::Misses;
+                }
+                let (corners, _) = face.insert((triangle.from(low), triangle.normal));
+                to_triangle(triangle, corners, axis)
+            }
+            _ => closest(form, low, axis),
         };
-        let approach = self.motion.dot(triangle.normal);
-        if triangle.one_sided && approach > 1e-9 * self.length {
-            return None;
-        }
-        let height = (low - triangle.corners[0]).dot(triangle.normal);
-        let (lean, clear) = (axis.dot(triangle.normal), radius - self.slack.face);
-        if height + lean.min(0.0) + approach.min(0.0) >= clear || height + lean.max(0.0) + approach.max(0.0) <= -clear {
-            return None;
-        }
-        self.against_triangle(triangle, before)
-    }
-
-    fn against_triangle(&self, triangle: &Triangle, before: f64) -> Option<Impact> {
-        let corners = triangle.from(self.capsule.low);
-        let (axis, motion) = (self.capsule.axis, self.motion);
-        let lowest = motion.dot(axis).min(0.0);
-        let axis = if corners.iter().all(|corner| corner.dot(axis) <= lowest) { DVec3::ZERO } else { axis };
-        self.settle(
-            |moved| to_triangle(triangle, &corners.map(|corner| corner - moved), axis),
-            |point| projects_inside(&corners, triangle.normal, point),
-            |radius| to_face(&corners, triangle.normal, axis, motion, radius),
-            before,
-        )
-    }
-
-    /// `is_on_face` says whether a point of the first tangent plane is on the form. `toward` solves for a radius.
-    #[inline]
-    fn settle(
-        &self,
-        closest_after: impl Fn(DVec3) -> Closest,
-        is_on_face: impl Fn(DVec3) -> bool,
-        toward: impl Fn(f64) -> f64,
-        before: f64,
-    ) -> Option<Impact> {
-        let radius = self.capsule.radius;
-        let start = closest_after(DVec3::ZERO);
         let (gap, closing) = (start.distance - radius, -self.motion.dot(start.normal));
-        if closing <= 1e-9 * self.length || gap - closing >= -self.slack.face || gap - closing * before > TOUCHING {
-            return None;
+        if (closing <= 1e-9 * self.length) | (gap - closing >= -self.slack.face) | (gap - closing * before > TOUCHING) {
+            return Approach::Misses;
         }
-        let impact = if gap <= TOUCHING {
-            Impact { fraction: 0.0, closest: start }
-        } else {
-            let soonest = gap / closing;
-            let point = start.point + start.normal * gap;
-            if !start.on_edge && is_on_face(point + self.motion * soonest) {
-                let closest = Closest { distance: radius, point, ..start };
-                return (soonest <= 1.0).then_some(Impact { fraction: soonest, closest });
+        if gap <= TOUCHING {
+            return match start.on_edge && self.only_grazes(form, start.distance, 0.0, &start) {
+                true => Approach::Misses,
+                false => Approach::Hits(Impact { fraction: 0.0, closest: start }),
+            };
+        }
+        let (soonest, point) = (gap / closing, start.point + start.normal * gap);
+        let stays_on_face = match &face {
+            Some((corners, normal)) => {
+                !start.on_edge && projects_inside(corners, *normal, point + self.motion * soonest)
             }
-            let fraction = toward(radius);
-            if fraction > 1.0 {
-                return None;
-            }
-            Impact { fraction, closest: closest_after(self.motion * fraction) }
+            None => matches!(form, Form::Fence(_)),
         };
-        let slack = if impact.closest.on_edge { self.slack.edge } else { self.slack.face };
-        let deepest = impact.closest.distance + self.motion.dot(impact.closest.normal) * (1.0 - impact.fraction);
-        let inner = radius - slack;
-        let is_graze = slack > 0.0
-            && start.distance > inner + TOUCHING
-            && (deepest >= inner || impact.closest.on_edge && toward(inner) > 1.0);
-        (!is_graze).then_some(impact)
+        match stays_on_face {
+            true => Approach::Hits(Impact { fraction: soonest, closest: Closest { distance: radius, point, ..start } }),
+            false => Approach::NoSoonerThan((gap - TOUCHING) / closing, start.distance),
+        }
     }
+
+    /// The other half, for a form that is `start` metres from the axis.
+    #[inline(never)]
+    pub fn solve(&self, form: &Form, start: f64) -> Option<Impact> {
+        let fraction = Some(self.reaches(form, self.capsule.radius)).filter(|&fraction| fraction <= 1.0)?;
+        let moved = self.motion * fraction;
+        let closest = match form {
+            Form::Triangle(triangle) => {
+                to_triangle(triangle, &triangle.from(self.capsule.low).map(|corner| corner - moved), self.capsule.axis)
+            }
+            _ => closest(form, self.capsule.low + moved, self.capsule.axis),
+        };
+        (!self.only_grazes(form, start, fraction, &closest)).then_some(Impact { fraction, closest })
+    }
+
+    /// Whether the whole motion stays within the slack.
+    fn only_grazes(&self, form: &Form, start: f64, fraction: f64, touch: &Closest) -> bool {
+        let slack = if touch.on_edge { self.slack.edge } else { self.slack.face };
+        let (inner, deepest) =
+            (self.capsule.radius - slack, touch.distance + self.motion.dot(touch.normal) * (1.0 - fraction));
+        slack > 0.0
+            && start > inner + TOUCHING
+            && (deepest >= inner || touch.on_edge && self.reaches(form, inner) > 1.0)
+    }
+
+    /// The fraction at which the axis first comes within `radius` of a form that it starts further from.
+    fn reaches(&self, form: &Form, radius: f64) -> f64 {
+        let (Capsule { low, axis, .. }, motion) = (self.capsule, self.motion);
+        match form {
+            Form::Triangle(triangle) => {
+                let (corners, lowest) = (triangle.from(low), below(motion.dot(axis)));
+                let is_below_axis = corners.iter().all(|corner| corner.dot(axis) <= lowest);
+                to_face(&corners, triangle.normal, if is_below_axis { DVec3::ZERO } else { axis }, motion, radius)
+            }
+            Form::Round(round) => to_round(round.low - low, round.axis, axis, motion, radius + round.radius),
+            Form::Fence(_) => f64::INFINITY,
+        }
+    }
+}
+
+// These are one instruction each, where `min` and `max` must also look for NaN.
+
+#[inline(always)]
+fn below(value: f64) -> f64 {
+    if value < 0.0 { value } else { 0.0 }
+}
+
+#[inline(always)]
+fn above(value: f64) -> f64 {
+    if value > 0.0 { value } else { 0.0 }
 }
 
 // Each function below gives the fraction of `motion` at which a point or axis that starts at the origin comes within

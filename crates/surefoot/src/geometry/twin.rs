@@ -4,7 +4,6 @@ use glam::DVec3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::sweep::Impact;
 use super::*;
 
 /// The least of a convex function on 0..=1, as (place, value).

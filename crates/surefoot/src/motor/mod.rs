@@ -128,7 +128,8 @@ impl<'a> Motor<'a> {
         let (config, dt) = (&**config, tick.dt().min(limits::TIME_STEP));
         let sight = Sight { collision: &config.collision, id: *id };
         let heading = (state.velocity + state.frame) * dt;
-        let scene = Scene { world, tick, cache, sight, up: state.up, heading, phase: 1.0 };
+        let (home, reach) = (state.capsule().bounds(), config.step_height);
+        let scene = Scene { world, tick, cache, sight, up: state.up, home, heading, reach, phase: 1.0 };
         Self { state, config, slope: *slope, scene, notes, outcome, dt }
     }
 

@@ -6,7 +6,7 @@
 use glam::{DVec3, Vec3};
 use wide::f32x8;
 
-use crate::geometry::{Aabb, Capsule, Form};
+use crate::geometry::{Aabb, Capsule, Form, Triangle};
 use crate::world::{BodyId, BodyView};
 
 const LANES: usize = 8;
@@ -20,20 +20,52 @@ pub(crate) struct Primitive {
     pub triangle: u32,
 }
 
-/// Bounds and planes relative to the patch's centre.
+/// Three parts of a normal and an offset, for each lane.
+type Planes = [[f32; LANES]; 4];
+
+/// Bounds and planes relative to the patch's centre. A round has planes of zeros, which rule nothing out.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 struct Block {
     min: [[f32; LANES]; 3],
     max: [[f32; LANES]; 3],
-    normal: [[f32; LANES]; 3],
-    offset: [f32; LANES],
+    face: Planes,
+    /// Through each edge at right angles to the face, pointing outward.
+    sides: [Planes; 3],
 }
 
 impl Block {
     /// Every lane is out of reach.
-    const EMPTY: Self =
-        Self { min: [[1e18; LANES]; 3], max: [[1e18; LANES]; 3], normal: [[0.0; LANES]; 3], offset: [0.0; LANES] };
+    const EMPTY: Self = Self {
+        min: [[1e18; LANES]; 3],
+        max: [[1e18; LANES]; 3],
+        face: [[0.0; LANES]; 4],
+        sides: [[[0.0; LANES]; 4]; 3],
+    };
+
+    /// The lanes whose triangle the swept axis may come within `reach` of. The distance to a triangle is at least
+    /// the hypotenuse of those to its plane and to any one side.
+    #[inline]
+    fn near_triangles(&self, [low, axis, motion]: [Vec3; 3], reach: f32x8, rounding: f32x8) -> u32 {
+        let measure = |planes: &Planes| {
+            let [x, y, z, offset] = [planes[0], planes[1], planes[2], planes[3]].map(f32x8::from);
+            let along = |vector: Vec3| x * vector.x + y * vector.y + z * vector.z;
+            (along(low) - offset, along(axis), along(motion))
+        };
+        let zero = f32x8::ZERO;
+        let (height, lean, approach) = measure(&self.face);
+        let (lowest, highest) = (height + approach.fast_min(zero), height + approach.fast_max(zero));
+        let to_plane = (lowest + lean.fast_min(zero)).fast_max(-highest - lean.fast_max(zero)).fast_max(zero);
+        // Only this share of the axis comes within reach of the plane.
+        let room = (reach - lean.simd_gt(zero).select(lowest, -highest)).fast_max(zero) + rounding;
+        let share = room / lean.abs().fast_max(room);
+        let mut to_side = zero;
+        for side in &self.sides {
+            let (outside, lean, approach) = measure(side);
+            to_side = to_side.fast_max(outside + lean.fast_min(zero) * share + approach.fast_min(zero));
+        }
+        (to_plane * to_plane + to_side * to_side).simd_le(reach * reach).to_bitmask()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -75,36 +107,57 @@ impl Patch {
         }
         let (bounds, half) = (self.bounds, self.bounds.size() * 0.5);
         view.body.shape().visit_within(&view.end, &bounds, |form, triangle| {
-            let (own, normal, offset) = match &form {
-                Form::Triangle(face) => (face.bounds(), face.normal, face.normal.dot(face.corners[0] - self.centre)),
-                Form::Round(round) => (round.bounds(), DVec3::ZERO, 0.0),
-                Form::Fence(_) => (bounds, DVec3::ZERO, 0.0),
-            };
-            if offset.abs() <= normal.abs().dot(half) + 1e-6 {
-                self.push(Primitive { form, body: view.id, triangle }, own, normal.as_vec3(), offset as f32);
+            let primitive = Primitive { form, body: view.id, triangle };
+            match &form {
+                Form::Triangle(face) => {
+                    if face.normal.dot(face.corners[0] - self.centre).abs() <= face.normal.abs().dot(half) + 1e-6 {
+                        self.push(primitive, face.bounds(), Some(face));
+                    }
+                }
+                Form::Round(round) => self.push(primitive, round.bounds(), None),
+                Form::Fence(_) => self.push(primitive, bounds, None),
             }
         });
     }
 
     #[inline]
-    fn push(&mut self, primitive: Primitive, bounds: Aabb, normal: Vec3, offset: f32) {
+    fn push(&mut self, primitive: Primitive, bounds: Aabb, face: Option<&Triangle>) {
         let (index, lane) = (self.primitives.len() / LANES, self.primitives.len() % LANES);
         if lane == 0 {
-            self.blocks.push(Block::EMPTY);
+            self.add_block();
         }
         let block = &mut self.blocks[index];
         let (min, max) = ((bounds.min - self.centre).as_vec3(), (bounds.max - self.centre).as_vec3());
         for axis in 0..3 {
             (block.min[axis][lane], block.max[axis][lane]) = (min[axis], max[axis]);
-            block.normal[axis][lane] = normal[axis];
         }
-        block.offset[lane] = offset;
+        if let Some(face) = face {
+            let put = |planes: &mut Planes, normal: DVec3, point: DVec3| {
+                (planes[0][lane], planes[1][lane]) = (normal.x as f32, normal.y as f32);
+                (planes[2][lane], planes[3][lane]) = (normal.z as f32, normal.dot(point) as f32);
+            };
+            let [a, b, c] = face.from(self.centre);
+            put(&mut block.face, face.normal, a);
+            for (side, (from, to)) in block.sides.iter_mut().zip([(a, b), (b, c), (c, a)]) {
+                put(side, (to - from).cross(face.normal).normalize_or_zero(), from);
+            }
+        }
         self.primitives.push(primitive);
     }
 
+    /// Grows by a quarter rather than doubling, since a crowd has thousands of these.
+    fn add_block(&mut self) {
+        if self.blocks.len() == self.blocks.capacity() {
+            let more = 1 + self.blocks.len() / 4;
+            self.blocks.reserve_exact(more);
+            self.primitives.reserve_exact(more * LANES);
+        }
+        self.blocks.push(Block::EMPTY);
+    }
+
     /// Visits, with its place, every form that the moving capsule may touch.
-    #[inline]
-    pub fn visit_near(&self, capsule: &Capsule, motion: DVec3, mut visit: impl FnMut(&Primitive, usize)) {
+    #[inline(always)]
+    pub fn visit_near<'a>(&'a self, capsule: &Capsule, motion: DVec3, mut visit: impl FnMut(&'a Primitive, usize)) {
         if self.blocks.is_empty() {
             return;
         }
@@ -113,7 +166,6 @@ impl Patch {
         let min = lanes(low + axis.min(Vec3::ZERO) + motion.min(Vec3::ZERO));
         let max = lanes(low + axis.max(Vec3::ZERO) + motion.max(Vec3::ZERO));
         let reach = f32x8::splat(capsule.radius as f32 + self.rounding);
-        let (low, axis, motion) = (lanes(low), lanes(axis), lanes(motion));
         for (index, block) in self.blocks.iter().enumerate() {
             let gap = |at: usize| {
                 let gap = (f32x8::from(block.min[at]) - max[at]).fast_max(min[at] - f32x8::from(block.max[at]));
@@ -124,12 +176,7 @@ impl Patch {
             if near == 0 {
                 continue;
             }
-            let normal = block.normal.map(f32x8::from);
-            let along = |vector: &[f32x8; 3]| normal[0] * vector[0] + normal[1] * vector[1] + normal[2] * vector[2];
-            let (height, lean, approach) = (along(&low) - f32x8::from(block.offset), along(&axis), along(&motion));
-            let least = height + lean.fast_min(f32x8::ZERO) + approach.fast_min(f32x8::ZERO);
-            let most = height + lean.fast_max(f32x8::ZERO) + approach.fast_max(f32x8::ZERO);
-            near &= (least.simd_le(reach) & most.simd_ge(-reach)).to_bitmask();
+            near &= block.near_triangles([low, axis, motion], reach, f32x8::splat(self.rounding));
             while near != 0 {
                 let place = index * LANES + near.trailing_zeros() as usize;
                 visit(&self.primitives[place], place);

@@ -1,13 +1,16 @@
 //! One character's view of the world for one tick: sweeps and touches over its cache.
 
+use std::cell::Cell;
+
+use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::cache::Cache;
-use super::patch::Primitive;
+use super::cache::{Cache, Fence};
+use super::patch::{Patch, Primitive};
 use super::touch::{Source, Touch, drop_seams};
 use super::{EDGE_SLACK, SKIN};
 use crate::character::config::Collision;
-use crate::geometry::{Aabb, Capsule, Form, Slack, Sweep, closest};
+use crate::geometry::{Aabb, Approach, Capsule, Form, Impact, Slack, Sweep, closest};
 use crate::world::{BodyId, BodyView, Tick, World, escape_from_solids};
 
 const SLACK: Slack = Slack { face: 1e-6, edge: EDGE_SLACK };
@@ -51,8 +54,11 @@ pub(super) struct Scene<'a> {
     pub cache: &'a mut Cache,
     pub sight: Sight<'a>,
     pub up: DVec3,
-    /// How far the character is likely to go in a tick. It only shapes what is gathered.
+    /// Where the capsule is, how far it is likely to go in a tick, and how far up or down a step may take it. These only
+    /// shape what is gathered.
+    pub home: Aabb,
     pub heading: DVec3,
+    pub reach: f64,
     /// How far through the tick the moving bodies are taken to be.
     pub phase: f64,
 }
@@ -139,79 +145,88 @@ impl Scene<'_> {
     #[inline(never)]
     fn gather(&mut self, needed: Aabb, against: Against) {
         let is_fixed = against == Against::Fixed;
-        let ahead = if is_fixed { self.heading * AHEAD } else { self.heading * 1.5 }.clamp_length_max(MOST_AHEAD);
+        let ahead = if is_fixed { self.heading * AHEAD } else { self.heading }.clamp_length_max(MOST_AHEAD);
         let scale = self.cache.padding;
-        let bounds = needed.swept(ahead * scale).padded(PADDING * scale);
+        // A probe of the floor is followed by a move of the whole capsule, and a move by a probe or a step.
+        let needed = if self.home.padded(self.reach).intersects(&needed) { needed.union(self.home) } else { needed };
+        let rise = self.up * (if is_fixed { self.reach } else { 0.0 } * scale);
+        let bounds = needed.swept(ahead * scale).swept(rise).swept(rise * -1.3).padded(PADDING * scale);
         let mut patch = std::mem::take(if is_fixed { &mut self.cache.fixed } else { &mut self.cache.moving });
         patch.restart(bounds);
         self.visit_bodies(bounds, against, |view, _| patch.add(view));
         *if is_fixed { &mut self.cache.fixed } else { &mut self.cache.moving } = patch;
     }
 
-    #[inline]
-    fn visit_near(
-        cache: &Cache,
-        capsule: &Capsule,
-        motion: DVec3,
-        against: Against,
-        mut visit: impl FnMut(&Primitive, usize, Source),
-    ) {
-        let patches = [(&cache.fixed, Source::Fixed), (&cache.moving, Source::Moving)];
-        let wanted = match against {
-            Against::All => 0..2,
-            Against::Fixed | Against::FixedAhead => 0..1,
-            Against::Moving => 1..2,
-        };
-        for (patch, source) in &patches[wanted] {
-            patch.visit_near(capsule, motion, |primitive, place| visit(primitive, place, *source));
-        }
-        if against == Against::All {
-            cache
-                .fences
-                .iter()
-                .enumerate()
-                .for_each(|(place, fence)| visit(&fence.primitive, place, Source::Character));
+    /// The free share of `motion` for a capsule with its skin, or `None` if it is all free. The touches within
+    /// `window` metres of that stop are left in the cache, sorted and without seams.
+    pub fn sweep(&mut self, capsule: Capsule, motion: DVec3, window: f64, against: Against) -> Option<f64> {
+        let longest = LONGEST_PART.max(4.0 * capsule.radius);
+        match motion.length_squared() <= 1.001 * longest * longest {
+            true => self.sweep_part(capsule, motion, window, against),
+            false => self.sweep_in_parts(capsule, motion, window, against, libm::ceil(motion.length() / longest)),
         }
     }
 
-    /// The free share of `motion` for a capsule with its skin, or `None` if it is all free. The touches within
-    /// `window` metres of that stop are left in the cache, sorted and without seams.
-    #[inline]
-    pub fn sweep(&mut self, capsule: Capsule, motion: DVec3, window: f64, against: Against) -> Option<f64> {
-        let longest = LONGEST_PART.max(4.0 * capsule.radius);
-        if motion.length_squared() <= longest * longest {
-            return self.sweep_part(capsule, motion, window, against);
-        }
-        let parts = libm::ceil(motion.length() / longest);
+    #[inline(never)]
+    fn sweep_in_parts(
+        &mut self,
+        capsule: Capsule,
+        motion: DVec3,
+        window: f64,
+        against: Against,
+        parts: f64,
+    ) -> Option<f64> {
         (0..parts as u32).map(f64::from).find_map(|part| {
-            let fraction = self.sweep_part(capsule.moved(motion * (part / parts)), motion / parts, window, against)?;
+            let fraction = self.sweep(capsule.moved(motion * (part / parts)), motion / parts, window, against)?;
             self.cache.touches.iter_mut().for_each(|touch| touch.fraction = (part + touch.fraction) / parts);
             Some((part + fraction) / parts)
         })
     }
 
+    #[inline(always)]
     fn sweep_part(&mut self, capsule: Capsule, motion: DVec3, window: f64, against: Against) -> Option<f64> {
         let sweep = Sweep::new(capsule.grown(SKIN), motion, SLACK);
         self.cover(sweep.capsule.bounds().swept(motion), against);
-        let mut touches = std::mem::take(&mut self.cache.touches);
+        let Cache { fixed, moving, fences, touches, .. } = &mut *self.cache;
         touches.clear();
-        let (window, mut first) = (window / sweep.length, f64::INFINITY);
-        Self::visit_near(self.cache, &sweep.capsule, motion, against, |primitive, place, source| {
-            let Some(impact) = sweep.against(&primitive.form, (first + window).min(1.0)) else { return };
-            if against == Against::FixedAhead && impact.closest.distance < capsule.radius {
-                return;
+        let (window, first) = (window / sweep.length, Cell::new(f64::INFINITY));
+        let mut keep = |primitive: &Primitive, place: usize, source: Source, impact: Impact| {
+            if against != Against::FixedAhead || impact.closest.distance >= capsule.radius {
+                let low = capsule.low + motion * impact.fraction;
+                let touch = Touch::new(primitive, place, source, &impact.closest, low, sweep.capsule.radius);
+                touches.push(Touch { fraction: impact.fraction, ..touch });
+                first.set(first.get().min(impact.fraction));
             }
-            let low = capsule.low + motion * impact.fraction;
-            let touch = Touch::new(primitive, place, source, &impact.closest, low, sweep.capsule.radius);
-            touches.push(Touch { fraction: impact.fraction, ..touch });
-            first = first.min(impact.fraction);
+        };
+        // Roots wait until the faces are known, since a face usually comes first and makes them needless.
+        let mut unsolved = ArrayVec::<_, 16>::new();
+        visit_near([fixed, moving], fences, &sweep.capsule, motion, against, |primitive, place, source| {
+            let impact = match sweep.approach(&primitive.form, (first.get() + window).min(1.0)) {
+                Approach::Misses => None,
+                Approach::Hits(impact) => Some(impact),
+                Approach::NoSoonerThan(_, start) if unsolved.is_full() => sweep.solve(&primitive.form, start),
+                Approach::NoSoonerThan(soonest, start) => {
+                    return unsolved.push((soonest, start, primitive, place, source));
+                }
+            };
+            if let Some(impact) = impact {
+                keep(primitive, place, source, impact);
+            }
         });
+        unsolved.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for &(soonest, start, primitive, place, source) in &unsolved {
+            if soonest <= first.get() + window
+                && let Some(impact) = sweep.solve(&primitive.form, start)
+            {
+                keep(primitive, place, source, impact);
+            }
+        }
+        let first = first.get();
         if touches.len() > 1 {
             touches.retain(|touch| touch.fraction <= first + window);
             touches.sort_unstable_by(Touch::order);
-            drop_seams(&mut touches, self.up);
+            drop_seams(touches, self.up);
         }
-        self.cache.touches = touches;
         first.is_finite().then_some(first)
     }
 
@@ -240,12 +255,20 @@ impl Scene<'_> {
             });
         }
         let solids = touches.len();
-        Self::visit_near(self.cache, &outer, DVec3::ZERO, against, |primitive, place, source| {
-            let nearest = closest(&primitive.form, capsule.low, capsule.axis);
-            if nearest.distance < outer.radius && touches[..solids].iter().all(|solid| solid.body != primitive.body) {
-                touches.push(Touch::new(primitive, place, source, &nearest, capsule.low, radius));
-            }
-        });
+        visit_near(
+            [&self.cache.fixed, &self.cache.moving],
+            &self.cache.fences,
+            &outer,
+            DVec3::ZERO,
+            against,
+            |primitive, place, source| {
+                let nearest = closest(&primitive.form, capsule.low, capsule.axis);
+                if nearest.distance < outer.radius && touches[..solids].iter().all(|solid| solid.body != primitive.body)
+                {
+                    touches.push(Touch::new(primitive, place, source, &nearest, capsule.low, radius));
+                }
+            },
+        );
         touches.sort_unstable_by(Touch::order);
         drop_seams(&mut touches, self.up);
         self.cache.touches = touches;
@@ -260,5 +283,25 @@ impl Scene<'_> {
             Source::Moving => &self.cache.moving.primitives[place].form,
             Source::Character => &self.cache.fences[place].primitive.form,
         }
+    }
+}
+
+#[inline(always)]
+fn visit_near<'a>(
+    [fixed, moving]: [&'a Patch; 2],
+    fences: &'a [Fence],
+    capsule: &Capsule,
+    motion: DVec3,
+    against: Against,
+    mut visit: impl FnMut(&'a Primitive, usize, Source),
+) {
+    let (wants_fixed, wants_moving) = (against != Against::Moving, matches!(against, Against::All | Against::Moving));
+    for (patch, source, is_wanted) in [(fixed, Source::Fixed, wants_fixed), (moving, Source::Moving, wants_moving)] {
+        if is_wanted {
+            patch.visit_near(capsule, motion, |primitive, place| visit(primitive, place, source));
+        }
+    }
+    if against == Against::All {
+        fences.iter().enumerate().for_each(|(place, fence)| visit(&fence.primitive, place, Source::Character));
     }
 }

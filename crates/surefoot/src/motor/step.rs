@@ -8,12 +8,15 @@ use super::touch::{Source, Touch};
 use super::walk::Walls;
 use super::{EDGE_SLACK, Motor, NEAR_GROUND, SKIN};
 use crate::character::Footing;
-use crate::geometry::{closest, math};
+use crate::geometry::{Capsule, closest, math};
 
 /// A step may be this many metres taller than `step_height`, for rounding.
 pub(super) const STEP_SLACK: f64 = 1e-3;
 /// A riser taller than the radius must be crossed by this many metres before its nose holds the capsule.
 const LEAST_CROSSING: f64 = 2.5 * EDGE_SLACK;
+
+/// A ledge in a wall must be this share of the radius deep to be a step.
+const LEAST_TREAD: f64 = 0.2;
 
 /// The plane that steps are measured from.
 #[derive(Clone, Copy, Debug)]
@@ -115,11 +118,19 @@ impl Motor<'_> {
         Some(step)
     }
 
-    /// Whether the blocker's own surface carries on for more than `spare` metres above the touch.
-    fn goes_higher(&self, blocker: &Touch, spare: f64) -> bool {
+    /// Whether the blocker's surface, or one too little behind it to leave a tread, is still there `spare` metres up.
+    fn goes_higher(&mut self, blocker: &Touch, spare: f64) -> bool {
         let uphill = math::across(self.state.up, blocker.normal);
         let above = blocker.point + uphill * (spare / uphill.dot(self.state.up).max(1e-3));
-        closest(self.scene.form_of(blocker), above, DVec3::ZERO).distance < 0.1 * STEP_SLACK
+        if closest(self.scene.form_of(blocker), above, DVec3::ZERO).distance < 0.1 * STEP_SLACK {
+            return true;
+        }
+        let (up, radius) = (self.state.up, self.state.radius);
+        let outward = math::across(blocker.normal, up).normalize_or_zero();
+        // The probe has a skin, so it passes that much higher in order to clear a step of the full height.
+        let probe = Capsule::sphere(above + up * SKIN + outward * (0.5 * radius), 0.0);
+        let wall = self.scene.cast(probe, outward * (-(0.5 + LEAST_TREAD) * radius), Against::All);
+        wall.is_some_and(|wall| wall.source != Source::Character && !wall.on_edge && !self.is_walkable(wall.normal))
     }
 
     fn cross_over(
