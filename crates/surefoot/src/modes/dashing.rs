@@ -60,7 +60,8 @@ impl<G: Game> Mode<G> for Dashing {
                 break;
             }
         }
-        self.is_grounded = motor.state().is_grounded();
+        // A level flight skims ground of the same height without touching it.
+        self.is_grounded = motor.state().is_grounded() || motor.snap_to_floor(0.02);
         self.time_left -= time;
         let is_blocked = motor.velocity().length() < BLOCKED * context.config.dash.speed;
         if self.time_left > 1e-9 && !is_blocked { Next::stay() } else { Next::leave(dt - time) }

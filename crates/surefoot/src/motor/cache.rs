@@ -8,6 +8,10 @@ use crate::character::Footing;
 use crate::geometry::Capsule;
 use crate::world::{BodyId, Revision};
 
+/// Room for this much is made at the start, so that only an unusually dense place makes a tick allocate.
+const USUAL_FORMS: usize = 48;
+const USUAL_TOUCHES: usize = 12;
+
 /// A place where standing still is known to change nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Rest {
@@ -46,11 +50,13 @@ pub(crate) struct Cache {
 
 impl Default for Cache {
     fn default() -> Self {
+        let mut fixed = Patch::default();
+        fixed.reserve(USUAL_FORMS);
         Self {
-            fixed: Patch::default(),
+            fixed,
             moving: Patch::default(),
             fences: Vec::new(),
-            touches: Vec::new(),
+            touches: Vec::with_capacity(USUAL_TOUCHES),
             revision: None,
             clear: None,
             rest: None,

@@ -62,6 +62,8 @@ pub(crate) struct Notes {
     inherited: DVec3,
     /// The feet once the carry and the pushes were done.
     carried_to: DVec3,
+    /// It spares a second look-up of the floor.
+    base_grip: Option<(BodyId, f64)>,
     /// Upward acceleration from push volumes.
     updraught: f64,
     /// The body's up axis and heading.
@@ -193,8 +195,13 @@ impl<'a> Motor<'a> {
     }
 
     /// The grip of the ground, or 1 in the air.
+    #[inline]
     pub fn grip(&self) -> f64 {
-        self.state.footing.and_then(|footing| self.body(footing.body)).map_or(1.0, |view| view.body.grip())
+        match (&self.state.footing, self.notes.base_grip) {
+            (Some(footing), Some((base, grip))) if footing.body == base => grip,
+            (Some(footing), _) => self.body(footing.body).map_or(1.0, |view| view.body.grip()),
+            (None, _) => 1.0,
+        }
     }
 
     /// Whether a surface with this unit normal is flat enough to walk on.
@@ -267,7 +274,7 @@ impl<'a> Motor<'a> {
         self.dt
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, motion: DVec3, against: Against) -> Option<Touch> {
         if motion.length_squared() < TINY * TINY {
             return None;

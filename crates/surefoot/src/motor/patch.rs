@@ -11,7 +11,7 @@ use crate::world::{BodyId, BodyView};
 
 const LANES: usize = 8;
 /// A patch that once held a dense spot gives the memory back when it needs far less.
-const ROOMY: usize = 256;
+const ROOMY: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Primitive {
@@ -89,7 +89,7 @@ impl Default for Patch {
 impl Patch {
     #[inline]
     pub fn restart(&mut self, bounds: Aabb) {
-        if self.primitives.capacity() > ROOMY && self.primitives.len() < self.primitives.capacity() / 16 {
+        if self.primitives.capacity() > ROOMY && self.primitives.len() < self.primitives.capacity() / 64 {
             self.primitives.shrink_to(ROOMY / 2);
             self.blocks.shrink_to(ROOMY / 2 / LANES);
         }
@@ -145,14 +145,16 @@ impl Patch {
         self.primitives.push(primitive);
     }
 
-    /// Grows by a quarter rather than doubling, since a crowd has thousands of these.
     fn add_block(&mut self) {
         if self.blocks.len() == self.blocks.capacity() {
-            let more = 1 + self.blocks.len() / 4;
-            self.blocks.reserve_exact(more);
-            self.primitives.reserve_exact(more * LANES);
+            self.reserve((1 + self.blocks.len() / 2) * LANES);
         }
         self.blocks.push(Block::EMPTY);
+    }
+
+    pub fn reserve(&mut self, forms: usize) {
+        self.blocks.reserve_exact(forms / LANES);
+        self.primitives.reserve_exact(forms);
     }
 
     /// Visits, with its place, every form that the moving capsule may touch.

@@ -133,7 +133,9 @@ impl<'a> Motor<'a> {
             self.note_base_velocity(travel, travel);
             return Ride::line(travel);
         }
-        match self.body(base.body).filter(|view| !view.is_cut && base.kind != BaseKind::Character) {
+        let view = self.body(base.body);
+        self.notes.base_grip = view.as_ref().map(|view| (view.id, view.body.grip()));
+        match view.filter(|view| !view.is_cut && base.kind != BaseKind::Character) {
             Some(view) if view.moves() || view.body.is_belt() => self.follow(view),
             Some(view) => {
                 self.outcome.base_motion = Some(BaseMotion { body: view.id, start: view.start, end: view.end });

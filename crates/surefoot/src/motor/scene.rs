@@ -132,7 +132,7 @@ impl Scene<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn cover(&mut self, bounds: Aabb, against: Against) {
         if against != Against::Moving && !self.cache.fixed.bounds.contains(&bounds) {
             self.gather(bounds, Against::Fixed);
@@ -231,7 +231,7 @@ impl Scene<'_> {
     }
 
     /// The first thing that a capsule with its skin touches.
-    #[inline]
+    #[inline(always)]
     pub fn cast(&mut self, capsule: Capsule, motion: DVec3, against: Against) -> Option<Touch> {
         let fraction = self.sweep(capsule, motion, 1e-5, against)?;
         Some(Touch { fraction, ..self.cache.touches[0] })

@@ -49,6 +49,14 @@ impl<'a> Motor<'a> {
         depths.reduce(|deepest, other| if other.depth > deepest.depth { other } else { deepest })
     }
 
+    pub(super) fn meets_ladder(&self, capsule: Capsule) -> bool {
+        let mut meets = false;
+        self.scene.visit_bodies(capsule.bounds(), Against::All, |view, _| {
+            meets |= view.body.volume() == Some(Volume::Ladder) && nearest_to_body(view, &capsule).is_some();
+        });
+        meets
+    }
+
     /// The push volumes' velocity across the up axis. Their part along it is noted, to act with gravity.
     #[inline]
     pub(super) fn wind(&mut self) -> DVec3 {

@@ -169,6 +169,8 @@ impl Motor<'_> {
         let depth = self.config.step_height + NEAR_GROUND + if is_flat { radius } else { 0.0 };
         self.scene.cast(beyond, up * -depth, Against::All).is_none()
             && self.scene.touching(beyond, 0.0, Against::All, false).is_empty()
+            // Rolling round the first part of the nose is what brings it into a ladder that ends level with the top.
+            && !(is_flat && self.config.ladder.enabled && self.meets_ladder(beyond.moved(up * -radius)))
     }
 
     #[inline]

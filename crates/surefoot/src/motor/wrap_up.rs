@@ -82,7 +82,9 @@ impl Motor<'_> {
             } else {
                 let inward = -math::across(contact.normal, up).normalize_or_zero();
                 let closing = (intent - self.velocity_of(contact.body, contact.point)).dot(inward);
-                let force = (mass * closing / self.dt).clamp(0.0, force_left);
+                // Without input into it, what a body does to the character is the physics engine's business.
+                let force =
+                    if intent.dot(inward) > 0.0 { (mass * closing / self.dt).clamp(0.0, force_left) } else { 0.0 };
                 force_left -= force;
                 inward * (force * self.dt)
             };

@@ -16,6 +16,9 @@ use crate::{Error, limits};
 /// Characters that stand on each other move in waves, from the bottom. Any higher than this share the last wave.
 const TALLEST_STACK: u8 = 8;
 
+/// Room for this many is made at once, so that later ticks do not allocate.
+const USUAL_NEIGHBOURS: usize = 12;
+
 /// Steps characters so that they block each other, with the same result in any order and on any number of threads.
 ///
 /// It holds only working memory, so keep one and use it for every tick.
@@ -124,6 +127,7 @@ impl Crowd {
                 let (own, fences) = (&picture[place], &mut character.rig.cache.fences);
                 if own.is_moving {
                     let mut is_cut_short = false;
+                    fences.reserve(USUAL_NEIGHBOURS);
                     grid.visit_near(place, |other| {
                         fences.extend(own.fence(&picture[other], place < other));
                         is_cut_short |= fences.len() == 2 * limits::NEIGHBOURS && fence::keep_nearest(fences);

@@ -266,10 +266,10 @@ impl Body {
         if let Motion::Path(path) = &self.motion { Some(path) } else { None }
     }
 
-    /// Whether it has no path, no parent, and is not posed by the game.
+    /// Whether it has no path, parent or mass, and is not posed by the game.
     #[inline]
     pub fn is_fixed(&self) -> bool {
-        matches!(self.motion, Motion::Fixed) && self.parent.is_none()
+        matches!(self.motion, Motion::Fixed) && self.parent.is_none() && self.mass.is_none()
     }
 
     /// The body that it moves with.

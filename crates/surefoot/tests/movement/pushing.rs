@@ -94,9 +94,17 @@ fn closing_doors_share_the_overlap() {
 }
 
 #[test]
+fn an_idle_character_does_not_brake_what_pushes_it() {
+    let truck = moving(cuboid([2.0; 3], [-1.4, 1.0, 0.0]), [3.0, 0.0, 0.0], 0.0).with_mass(2000.0);
+    let mut sim = Sim::new([floor(), truck], plain(), [0.0; 3]);
+    sim.run(1.0, idle()).always(|s| s.outcome.impulses().is_empty());
+    near(sim.hero.position().x, 2.6 + RADIUS + SKIN, 1e-6);
+}
+
+#[test]
 fn weight_and_a_limited_push_are_reported_for_dynamic_bodies() {
     for (mass, push) in [(1.0, 4.0), (500.0, 600.0 / 60.0)] {
-        let bodies = [deck(9.0).posed().with_mass(300.0), cuboid([1.0; 3], [0.81, 0.5, 0.0]).posed().with_mass(mass)];
+        let bodies = [deck(9.0).with_mass(300.0), cuboid([1.0; 3], [0.81, 0.5, 0.0]).with_mass(mass)];
         let mut sim = Sim::new(bodies, plain(), [0.0; 3]);
         let [on_crate, on_raft] = sim.step(east()).outcome.impulses() else { panic!("two bodies are touched") };
         near_point(on_crate.impulse, [push, 0.0, 0.0], 1e-9);
