@@ -6,10 +6,12 @@
 use glam::{DVec3, Vec3};
 use wide::f32x8;
 
-use crate::geometry::{Aabb, Capsule, Form, Triangle};
+use crate::geometry::{Aabb, Capsule, Form};
 use crate::world::{BodyId, BodyView};
 
 const LANES: usize = 8;
+/// The blocks whose lanes fill one mask.
+const GROUP: usize = 64 / LANES;
 /// A patch that once held a dense spot gives the memory back when it needs far less.
 const ROOMY: usize = 1024;
 
@@ -108,20 +110,29 @@ impl Patch {
         let (bounds, half) = (self.bounds, self.bounds.size() * 0.5);
         view.body.shape().visit_within(&view.end, &bounds, |form, triangle| {
             let primitive = Primitive { form, body: view.id, triangle };
-            match &form {
-                Form::Triangle(face) => {
-                    if face.normal.dot(face.corners[0] - self.centre).abs() <= face.normal.abs().dot(half) + 1e-6 {
-                        self.push(primitive, face.bounds(), Some(face));
-                    }
-                }
-                Form::Round(round) => self.push(primitive, round.bounds(), None),
-                Form::Fence(_) => self.push(primitive, bounds, None),
+            let Form::Triangle(face) = &form else {
+                let own = if let Form::Round(round) = &form { round.bounds() } else { bounds };
+                return self.push(&primitive, own, &[(DVec3::ZERO, 0.0); 4]);
+            };
+            let [a, b, c] = face.from(self.centre);
+            let reach = |normal: DVec3| normal.abs().dot(half) + 1e-6;
+            if face.normal.dot(a).abs() > reach(face.normal) {
+                return;
+            }
+            let side = |from: DVec3, to: DVec3| {
+                let outward = (to - from).cross(face.normal).normalize_or_zero();
+                (outward, outward.dot(from))
+            };
+            let planes = [(face.normal, face.normal.dot(a)), side(a, b), side(b, c), side(c, a)];
+            if planes[1..].iter().all(|&(outward, offset)| -offset <= reach(outward)) {
+                self.push(&primitive, face.bounds(), &planes);
             }
         });
     }
 
-    #[inline]
-    fn push(&mut self, primitive: Primitive, bounds: Aabb, face: Option<&Triangle>) {
+    /// The planes are the face's and then the sides'.
+    #[inline(always)]
+    fn push(&mut self, primitive: &Primitive, bounds: Aabb, planes: &[(DVec3, f64); 4]) {
         let (index, lane) = (self.primitives.len() / LANES, self.primitives.len() % LANES);
         if lane == 0 {
             self.add_block();
@@ -131,18 +142,12 @@ impl Patch {
         for axis in 0..3 {
             (block.min[axis][lane], block.max[axis][lane]) = (min[axis], max[axis]);
         }
-        if let Some(face) = face {
-            let put = |planes: &mut Planes, normal: DVec3, point: DVec3| {
-                (planes[0][lane], planes[1][lane]) = (normal.x as f32, normal.y as f32);
-                (planes[2][lane], planes[3][lane]) = (normal.z as f32, normal.dot(point) as f32);
-            };
-            let [a, b, c] = face.from(self.centre);
-            put(&mut block.face, face.normal, a);
-            for (side, (from, to)) in block.sides.iter_mut().zip([(a, b), (b, c), (c, a)]) {
-                put(side, (to - from).cross(face.normal).normalize_or_zero(), from);
-            }
+        let [first, second, third] = &mut block.sides;
+        for (lanes, (normal, offset)) in [&mut block.face, first, second, third].into_iter().zip(planes) {
+            (lanes[0][lane], lanes[1][lane]) = (normal.x as f32, normal.y as f32);
+            (lanes[2][lane], lanes[3][lane]) = (normal.z as f32, *offset as f32);
         }
-        self.primitives.push(primitive);
+        self.primitives.push(*primitive);
     }
 
     fn add_block(&mut self) {
@@ -160,31 +165,41 @@ impl Patch {
     /// Visits, with its place, every form that the moving capsule may touch.
     #[inline(always)]
     pub fn visit_near<'a>(&'a self, capsule: &Capsule, motion: DVec3, mut visit: impl FnMut(&'a Primitive, usize)) {
-        if self.blocks.is_empty() {
-            return;
+        for group in 0..self.blocks.len().div_ceil(GROUP) {
+            // Judging one or two forms is quicker than setting up the lanes.
+            let mut near = match self.primitives.len() {
+                few @ ..=2 => (1 << few) - 1,
+                _ => self.near_in_group(group, capsule, motion),
+            };
+            while near != 0 {
+                let place = group * GROUP * LANES + near.trailing_zeros() as usize;
+                visit(&self.primitives[place], place);
+                near &= near - 1;
+            }
         }
+    }
+
+    /// A bit for each form of a group of blocks.
+    #[inline(never)]
+    fn near_in_group(&self, group: usize, capsule: &Capsule, motion: DVec3) -> u64 {
         let (low, axis, motion) = ((capsule.low - self.centre).as_vec3(), capsule.axis.as_vec3(), motion.as_vec3());
         let lanes = |vector: Vec3| vector.to_array().map(f32x8::splat);
         let min = lanes(low + axis.min(Vec3::ZERO) + motion.min(Vec3::ZERO));
         let max = lanes(low + axis.max(Vec3::ZERO) + motion.max(Vec3::ZERO));
-        let reach = f32x8::splat(capsule.radius as f32 + self.rounding);
-        for (index, block) in self.blocks.iter().enumerate() {
+        let (reach, rounding) = (f32x8::splat(capsule.radius as f32 + self.rounding), f32x8::splat(self.rounding));
+        let mut all = 0;
+        for (index, block) in self.blocks[group * GROUP..].iter().take(GROUP).enumerate() {
             let gap = |at: usize| {
                 let gap = (f32x8::from(block.min[at]) - max[at]).fast_max(min[at] - f32x8::from(block.max[at]));
                 gap.fast_max(f32x8::ZERO)
             };
             let (x, y, z) = (gap(0), gap(1), gap(2));
-            let mut near = (x * x + y * y + z * z).simd_le(reach * reach).to_bitmask();
-            if near == 0 {
-                continue;
-            }
-            near &= block.near_triangles([low, axis, motion], reach, f32x8::splat(self.rounding));
-            while near != 0 {
-                let place = index * LANES + near.trailing_zeros() as usize;
-                visit(&self.primitives[place], place);
-                near &= near - 1;
+            let near = (x * x + y * y + z * z).simd_le(reach * reach).to_bitmask();
+            if near != 0 {
+                all |= u64::from(near & block.near_triangles([low, axis, motion], reach, rounding)) << (index * LANES);
             }
         }
+        all
     }
 
     pub fn heap_size(&self) -> usize {

@@ -213,7 +213,9 @@ impl Scene<'_> {
                 keep(primitive, place, source, impact);
             }
         });
-        unsolved.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        if unsolved.len() > 1 {
+            unsolved.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        }
         for &(soonest, start, primitive, place, source) in &unsolved {
             if soonest <= first.get() + window
                 && let Some(impact) = sweep.solve(&primitive.form, start)
