@@ -83,8 +83,7 @@ struct Track {
 }
 
 fn carried_on(picture: &Picture, seconds: f64) -> Figure {
-    let figure = picture.figure();
-    Figure { position: figure.position + figure.velocity * seconds, ..figure }
+    Figure { position: picture.position_after(seconds), ..picture.figure() }
 }
 
 impl Track {
@@ -150,22 +149,27 @@ impl Track {
         })
     }
 
-    /// The best guess at the end of `tick`, which the server has not run yet.
-    fn bystander(&self, world: &dyn World, tick: Tick, extrapolation: f64) -> Option<(Figure, &Picture)> {
-        let end = tick.number() as i64;
-        let index = self.pictures.partition_point(|&(at, _)| at <= end).saturating_sub(1);
-        let (at, picture) = &self.pictures[index];
-        let ahead = (end - at).max(0) as f64 * tick.dt();
-        let mut figure = carried_on(picture, ahead.min(extrapolation));
-        if ahead > extrapolation {
-            figure.velocity = DVec3::ZERO;
+    /// The best guess at the end of a tick that the server has not run yet, if that is within `reach` of `feet`.
+    fn bystander(&self, moment: &Moment<'_>, feet: DVec3, reach: f64) -> Option<Bystander> {
+        let (end, dt) = (moment.tick.number() as i64, moment.tick.dt());
+        let (at, picture) = self.pictures.iter().rfind(|&&(at, _)| at <= end).unwrap_or(&self.pictures[0]);
+        let ahead = (end - at).max(0) as f64 * dt;
+        let frame = match picture.frame {
+            Some(frame) => Some(moment.world.body(frame, moment.tick)?),
+            None => None,
+        };
+        let local = picture.position_after(ahead.min(moment.extrapolation));
+        let position = frame.map_or(local, |view| view.end.point_to_world(local));
+        let carried = frame.map_or(DVec3::ZERO, |view| view.velocity_at(position, dt));
+        if position.distance(feet) > reach + picture.reach(dt) + carried.length() * dt {
+            return None;
         }
-        if let Some(frame) = picture.frame {
-            let view = world.body(frame, tick)?;
-            figure = figure.moved(&view.end);
-            figure.velocity += view.velocity_at(figure.position, tick.dt());
-        }
-        Some((figure, picture))
+        let figure = Figure { position, ..picture.figure().moved(&frame.map_or(Pose::IDENTITY, |view| view.end)) };
+        let velocity = if ahead > moment.extrapolation { carried } else { carried + figure.velocity };
+        let is_sound =
+            velocity.length() <= limits::SPEED && figure.capsule().low().abs().max_element() <= limits::COORDINATE;
+        let bystander = Bystander::new(figure.capsule()).with_velocity(velocity);
+        is_sound.then(|| bystander.with_id(picture.id()).with_layers(picture.layers()))
     }
 }
 
@@ -182,7 +186,9 @@ impl Remotes {
             if track.gone_at.is_some_and(|gone| gone < tick) {
                 *track = Track::default();
             }
-            if let Err(index) = track.pictures.binary_search_by_key(&tick, |&(at, _)| at) {
+            // Nearly every picture belongs at the end.
+            let index = track.pictures.iter().rposition(|&(at, _)| at <= tick).map_or(0, |earlier| earlier + 1);
+            if index == 0 || track.pictures[index - 1].0 < tick {
                 track.pictures.insert(index, (tick, *picture));
             }
             if track.pictures.len() > MOST_PICTURES {
@@ -220,18 +226,9 @@ impl Remotes {
 
     /// Lists those that a character with this state and mask might meet in `tick`.
     pub fn near(&self, own: &CoreState, mask: Layers, moment: &Moment<'_>, found: &mut Vec<Bystander>) {
-        let (world, tick) = (moment.world, moment.tick);
-        let reach = own.height() + own.velocity().length() * tick.dt() + MEETING_MARGIN;
+        let reach = own.height() + own.velocity().length() * moment.tick.dt() + MEETING_MARGIN;
         let solid =
             self.0.values().filter(|track| track.gone_at.is_none() && track.newest().1.layers().intersects(mask));
-        for (figure, picture) in solid.filter_map(|track| track.bystander(world, tick, moment.extrapolation)) {
-            let travel = figure.velocity.length() * tick.dt();
-            let is_sound = figure.velocity.length() <= limits::SPEED
-                && figure.capsule().low().abs().max_element() <= limits::COORDINATE;
-            if is_sound && figure.position.distance(own.position()) <= reach + figure.height + travel {
-                let bystander = Bystander::new(figure.capsule()).with_velocity(figure.velocity);
-                found.push(bystander.with_id(picture.id()).with_layers(picture.layers()));
-            }
-        }
+        found.extend(solid.filter_map(|track| track.bystander(moment, own.position(), reach)));
     }
 }

@@ -111,6 +111,7 @@ impl<G: NetGame> Server<G> {
         let interval = self.terms.ticks(1.0 / self.settings.snapshot_rate);
         let reach = self.settings.interest_radius * self.settings.interest_radius;
         let feet: Vec<DVec3> = self.characters.iter().map(|character| character.position()).collect();
+        let pictures: Vec<_> = self.members.iter().map(|member| member.picture()).collect();
         let (mut near, mut result) = (Vec::new(), Ok(()));
         for (index, (member, character)) in self.members.iter().zip(&self.characters).enumerate() {
             let Some((client, peer)) = member.owner.and_then(|id| Some((id, self.peers.get_mut(&id)?))) else {
@@ -143,7 +144,7 @@ impl<G: NetGame> Server<G> {
             peer.outbox.chunks().for_each(|(offset, chunk)| writer.chunk(offset, chunk));
 
             nearest(&feet, index, reach, self.settings.max_remotes, &mut near);
-            let pictures = near.iter().filter_map(|&other| self.members[other].picture());
+            let pictures = near.iter().filter_map(|&other| pictures[other]);
             self.stats.remote_bytes += writer.finish(pictures.inspect(|_| self.stats.remotes_sent += 1)) as u64;
         }
         result

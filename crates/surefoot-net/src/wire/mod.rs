@@ -7,6 +7,7 @@ mod events;
 mod inputs;
 mod names;
 mod picture;
+mod scratch;
 mod sequence;
 mod snapshot;
 mod stream;

@@ -4,6 +4,7 @@ use surefoot::glam::DVec3;
 use surefoot::modes::Game;
 use surefoot::{BodyId, BodyView, Capsule, Character, Layers, Pose, limits, math};
 
+use super::scratch::Scratch;
 use super::{Fault, Put, Reader, names, require};
 
 const METRE: f64 = 1024.0;
@@ -156,11 +157,21 @@ impl Picture {
         (self.flags ^ earlier.flags) & TELEPORTS != 0
     }
 
+    /// Its feet after carrying on for a time, in its frame. This is much cheaper than the whole figure.
+    pub fn position_after(&self, seconds: f64) -> DVec3 {
+        DVec3::from(self.position.map(|steps| steps as f64)) / METRE + vector(self.velocity, METRE_A_SECOND) * seconds
+    }
+
+    /// How far it may reach from its feet by the end of a tick, in metres.
+    pub fn reach(&self, dt: f64) -> f64 {
+        f64::from(self.build[1]) / METRE + vector(self.velocity, METRE_A_SECOND).length() * dt
+    }
+
     pub fn figure(&self) -> Figure {
         let [up, body_up] = self.ups.map(|up| vector(up, UNIT).normalize_or(DVec3::Y));
         let facing = |turn: f64| math::yaw_to_forward((f64::from(self.yaw) + turn) / DEGREE, up);
         Figure {
-            position: DVec3::from(self.position.map(|steps| steps as f64)) / METRE,
+            position: self.position_after(0.0),
             velocity: vector(self.velocity, METRE_A_SECOND),
             drift: vector(self.drift, METRE_A_SECOND),
             forward: facing(0.0),
@@ -183,7 +194,13 @@ impl Picture {
         ];
         let flags = differences.iter().fold(self.flags, |flags, &(is_set, flag)| flags | (u8::from(is_set) * flag));
         let offset = [0, 1, 2].map(|axis| self.position[axis] - last.position[axis]);
-        bytes.put(&(self.id - last.id, flags, offset, self.velocity, self.yaw.to_le_bytes()));
+        let mut head = Scratch::default();
+        head.unsigned((self.id - last.id).into());
+        head.byte(flags);
+        offset.into_iter().for_each(|steps| head.signed(steps));
+        self.velocity.into_iter().for_each(|steps| head.signed(steps.into()));
+        self.yaw.to_le_bytes().into_iter().for_each(|byte| head.byte(byte));
+        head.append_to(bytes);
         names::write(bytes, self.mode_code, self.mode);
         if flags & NEW_FRAME != 0 {
             bytes.put(&self.frame.map_or(0, |frame| frame.0.wrapping_add(1)));
