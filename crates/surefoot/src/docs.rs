@@ -8,3 +8,9 @@ struct Characters;
 
 #[doc = include_str!("../../../docs/worlds.md")]
 struct Worlds;
+
+#[doc = include_str!("../../../docs/traversal.md")]
+struct Traversal;
+
+#[doc = include_str!("../../../docs/custom-modes.md")]
+struct CustomModes;

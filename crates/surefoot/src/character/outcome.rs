@@ -69,6 +69,11 @@ impl Placement {
     }
 }
 
+/// A fraction of a tick, from 0 to 1. NaN counts as its end.
+pub(super) fn within_tick(fraction: f64) -> f64 {
+    if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) }
+}
+
 /// What happened to a character in its last tick.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outcome {
@@ -112,7 +117,7 @@ impl Outcome {
     /// This is worked out in the base's frame, so a rider keeps its place on a platform that is drawn at
     /// `start.lerp(&end, fraction)`. A teleport is not smeared.
     pub fn interpolate(&self, fraction: f64) -> Placement {
-        let fraction = if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) };
+        let fraction = within_tick(fraction);
         let (start, end) = self.base_motion.map_or((Pose::IDENTITY, Pose::IDENTITY), |base| (base.start, base.end));
         let (from, to) = (self.from.moved(&start.inverse()), self.to.moved(&end.inverse()));
         let between = |from: DVec3, to: DVec3| from + (to - from) * fraction;

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::Outcome;
+use super::outcome::within_tick;
 use crate::geometry::{Pose, math};
 use crate::world::BodyId;
 
@@ -45,7 +46,7 @@ impl Anchor {
 
     /// Where to draw it a `fraction` of the way through the tick.
     pub fn interpolate(&self, fraction: f64) -> DVec3 {
-        self.start.lerp(&self.end, fraction).point_to_world(self.local)
+        self.start.lerp(&self.end, within_tick(fraction)).point_to_world(self.local)
     }
 
     /// The body that it is fixed to.
@@ -82,7 +83,11 @@ impl ViewSmoother {
     pub fn follow(&mut self, outcome: &Outcome, dt: f64) {
         self.height = [outcome.from.height, outcome.to.height];
         let jolt = outcome.stepped() + self.height[1] - self.height[0];
-        let halvings = if self.half_life > 0.0 && dt >= 0.0 { dt / self.half_life } else { f64::INFINITY };
+        let halvings = if self.half_life > 0.0 && (0.0..f64::INFINITY).contains(&dt) {
+            dt / self.half_life
+        } else {
+            f64::INFINITY
+        };
         let kept = math::exp(-std::f64::consts::LN_2 * halvings);
         let most = self.height[0].max(self.height[1]);
         self.offset = [self.offset[1], ((self.offset[1] - jolt) * kept).clamp(-most, most)];
@@ -91,6 +96,6 @@ impl ViewSmoother {
     /// The smoothed height of the capsule's top above the feet, in metres, a `fraction` of the way through the tick.
     pub fn eye_height(&self, fraction: f64) -> f64 {
         let [from, to] = [0, 1].map(|end| self.height[end] + self.offset[end]);
-        from + (to - from) * fraction
+        from + (to - from) * within_tick(fraction)
     }
 }

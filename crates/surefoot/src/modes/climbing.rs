@@ -101,12 +101,13 @@ impl<G: Game> Mode<G> for Climbing {
         let rails = math::across(up, ladder.end.rotation * DVec3::Z).normalize_or(up);
         let speed = config.ladder.speed * motor.state().speed_scale();
         let velocity = (rails * climb + sideways) * speed;
-        let pull = (distance_from_back(motor, &ladder) - motor.state().radius()).clamp(0.0, config.ladder.speed * dt);
+        // It is drawn in to the rungs and, coming down from the top, out past the landing's edge.
+        let (radius, most) = (motor.state().radius(), config.ladder.speed * dt);
+        let pull = (distance_from_back(motor, &ladder) - radius).clamp(if climb < 0.0 { -most } else { 0.0 }, most);
         motor.set_velocity(velocity);
         motor.slide_along(velocity * dt - outward * pull);
-        // On the way down from the top it brushes the landing's edge, which is no floor to step off on.
-        let is_at_foot = climb < 0.0
-            && motor.find_floor(motor.position(), 0.01).is_some_and(|floor| motor.is_walkable(floor.contact.normal));
+        // That edge holds the capsule up, but is not below its middle.
+        let is_at_foot = climb < 0.0 && motor.cast_ray(motor.position() + up * radius, up * (-2.0 * radius)).is_some();
         if is_at_foot && motor.snap_to_floor(0.01) { Next::leave(0.0) } else { Next::stay() }
     }
 

@@ -5,6 +5,8 @@ use crate::{Button, Timer, limits, math};
 
 /// A dash that walls have slowed to this share of its speed is over.
 const BLOCKED: f64 = 0.2;
+/// Ground this many metres below a dash, such as the far side of a gap, is taken.
+const SKIMMING: f64 = 0.02;
 
 /// A short burst of speed, on the ground or level through the air. Its name is `"dashing"`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,8 +62,8 @@ impl<G: Game> Mode<G> for Dashing {
                 break;
             }
         }
-        // A level flight skims ground of the same height without touching it.
-        self.is_grounded = motor.state().is_grounded() || motor.snap_to_floor(0.02);
+        let is_level = motor.velocity().dot(motor.up()) <= 1e-6;
+        self.is_grounded = motor.state().is_grounded() || is_level && motor.snap_to_floor(SKIMMING);
         self.time_left -= time;
         let is_blocked = motor.velocity().length() < BLOCKED * context.config.dash.speed;
         if self.time_left > 1e-9 && !is_blocked { Next::stay() } else { Next::leave(dt - time) }

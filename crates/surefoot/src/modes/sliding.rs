@@ -59,9 +59,10 @@ impl<G: Game> Mode<G> for Sliding {
 
     fn step(&mut self, context: &mut Context<'_, G>, dt: f64) -> Next<G> {
         let slide = &context.config.slide;
-        let is_asked_for = match slide.trigger {
-            SlideTrigger::Button => context.input.is_held(Button::SLIDE),
-            SlideTrigger::SecondCrouch => context.wants_crouch(),
+        let is_asked_for = if slide.trigger == SlideTrigger::Button {
+            context.input.is_held(Button::SLIDE)
+        } else {
+            context.wants_crouch()
         };
         let Some(ground) = context.motor.state().ground().filter(|_| is_asked_for) else { return Next::leave(dt) };
         if context.try_jump() {

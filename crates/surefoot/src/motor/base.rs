@@ -20,7 +20,13 @@ impl<'a> Motor<'a> {
     pub fn hold_base(&mut self, body: BodyId) -> bool {
         let Some(view) = self.steady_body(body) else { return false };
         if self.config.platform.ride && self.state.base.is_none_or(|base| base.kind != BaseKind::Parent) {
+            let before = self.state.frame;
             self.take_base(Base { body, kind: BaseKind::Held }, |motor| motor.velocities_of(&view));
+            // This tick's carry was by the old frame, and the character's own velocity no longer makes up the rest.
+            if self.state.frame != before {
+                let missed = self.bounded((self.state.frame - before) * self.dt, limits::MOVE);
+                self.shove(missed, Against::All);
+            }
         }
         true
     }

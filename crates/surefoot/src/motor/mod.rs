@@ -237,6 +237,27 @@ impl<'a> Motor<'a> {
         self.state.add_move(layered)
     }
 
+    /// Stops the layered moves with this tag, leaving the velocity as it is.
+    pub fn cancel_moves(&mut self, tag: u8) {
+        self.state.cancel_moves(tag);
+    }
+
+    /// Multiplies the character's top speeds, until it is set again.
+    ///
+    /// # Errors
+    /// As for [`CoreState::set_speed_scale`].
+    pub fn set_speed_scale(&mut self, scale: f64) -> Result<(), Error> {
+        self.state.set_speed_scale(scale)
+    }
+
+    /// Multiplies gravity, until it is set again.
+    ///
+    /// # Errors
+    /// As for [`CoreState::set_gravity_scale`].
+    pub fn set_gravity_scale(&mut self, scale: f64) -> Result<(), Error> {
+        self.state.set_gravity_scale(scale)
+    }
+
     /// Reports an event in this tick's outcome.
     pub fn emit(&mut self, event: Event) {
         self.outcome.emit(event);

@@ -44,9 +44,9 @@ impl Motor<'_> {
     }
 
     /// The velocity of a body's point, in m/s, in the same frame as the character's own
-    /// [`velocity`](Self::velocity). It is zero for the base.
+    /// [`velocity`](Self::velocity). It is zero for the base, and for a point that is not finite.
     pub fn velocity_of(&self, body: BodyId, point: DVec3) -> DVec3 {
-        if self.state.base() == Some(body) {
+        if self.state.base() == Some(body) || !limits::is_within(point, 2.0 * limits::COORDINATE) {
             return DVec3::ZERO;
         }
         let own = self.body(body).map_or(DVec3::ZERO, |view| view.velocity_at(point, self.scene.tick.dt()));

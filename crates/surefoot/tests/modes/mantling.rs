@@ -113,9 +113,8 @@ fn it_follows_a_ledge_that_moves_past_the_floor() {
         let ledge = moving(wall_at(0.5, 1.5), [0.5, 0.5, 3.0], 0.0);
         let mut stage = setting.stage([floor(), ledge], tuned(|config| config.mantle.enabled = true), [0.0; 3]);
         stage.step(jump());
-        let along = stage.position_on(1).z;
         stage.run(1.0, idle());
-        near_point(stage.position_on(1), [-2.85, 0.75 + SKIN, along], 1e-3);
+        near_point(stage.position_on(1), [-2.85, 0.75 + SKIN, -3.0 * setting.dt()], 1e-3);
         near_point(stage.hero.velocity(), [0.5, 0.5, 3.0], 1e-6);
     });
 }

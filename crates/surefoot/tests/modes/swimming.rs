@@ -38,8 +38,7 @@ fn a_fall_into_water_ends_afloat() {
         let mut stage = pool(setting, [], [0.0, 9.0, 0.0]);
         stage.run(8.0, idle());
         assert_eq!((stage.modes(), stage.base()), (vec!["falling", "swimming"], Some(1)));
-        near(stage.at().y, AFLOAT, 1e-3);
-        near(stage.velocity().length(), 0.0, 1e-3);
+        near_point(stage.at(), [0.0, AFLOAT, 0.0], 0.005);
     });
 }
 

@@ -38,8 +38,9 @@ fn it_speeds_up_along_the_wall_under_a_fifth_of_gravity() {
         let mut stage = thrown(setting, [side_wall(50.0)], 10.0, 4.0);
         stage.run(1.0, east());
         assert_eq!((stage.modes(), stage.base()), (vec!["wall-running"], Some(1)));
-        // From 4 to 8 m/s takes 0.4 s, and is 0.8 m short of 8 m/s throughout.
-        near(stage.at().x, 7.2, if setting.turns { 0.1 } else { 1e-3 });
+        // The turning wall is itself going that way, 0.35 m from the axis.
+        let shortfall = 4.0 + if setting.turns { 0.35 * 15f64.to_radians() } else { 0.0 };
+        near(stage.at().x, 8.0 - shortfall * shortfall / 20.0, 0.005);
         near_point(stage.at().with_x(0.0), [0.0, 9.0, 0.35 - RADIUS - SKIN], 1e-3);
         near_point(stage.velocity(), [8.0, -2.0, 0.0], 1e-3);
     });

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::settings;
 
 settings! {
-    /// Lying down. Holding crouch starts it, on foot or in a slide; a press of crouch or jump ends it.
+    /// Lying down. Holding crouch starts it, on foot or in a slide; a press of crouch or jump ends it. It goes
+    /// with `crouch_toggle`, since a held crouch would last only for `hold_time`.
     Prone {
         /// Whether the character can lie down.
         enabled: bool = false,
@@ -55,7 +56,8 @@ settings! {
 }
 
 settings! {
-    /// Running along a wall. It starts in the air, beside a wall, with input along or into it.
+    /// Running along a wall. It starts in the air, beside a wall, with input along or into it. Without that input
+    /// the wall holds the character for `jump.coyote_time`.
     WallRun {
         /// Whether the character can run on walls.
         enabled: bool = false,
@@ -82,6 +84,7 @@ settings! {
 
 settings! {
     /// Climbing in a [ladder volume](crate::Volume::Ladder). Input toward the ladder climbs, and away from it descends.
+    /// Walking off the top takes it too.
     Ladder {
         /// Whether the character can climb.
         enabled: bool = false,
