@@ -24,8 +24,13 @@ pub(crate) fn push_bodies(
             let target = target.filter(|_| is_weight || floor.and_then(body_of) != target);
             let Some(mut forces) = target.and_then(|body| bodies.get_mut(body).ok()) else { continue };
             let point = push.point.to_bevy();
-            let impulse = fitted(push, is_weight, forces.velocity_at_point(point), &world);
-            forces.apply_linear_impulse_at_point(impulse.unwrap_or_default(), point);
+            let impulse = fitted(push, is_weight, forces.velocity_at_point(point), &world).unwrap_or_default();
+            if is_weight {
+                // Spread over the next step, since a jolt on every tick makes a crate creep.
+                forces.apply_force_at_point(impulse / world.tick().dt() as f32, point);
+            } else {
+                forces.apply_linear_impulse_at_point(impulse, point);
+            }
         }
     }
 }

@@ -96,7 +96,10 @@ impl<G: Game<Config: Default>> Plugin for SurefootPlugin<G> {
             .add_systems(
                 self.schedule,
                 (
-                    (mirror::await_step, hitbox::follow::<G>).chain().in_set(PhysicsSystems::First),
+                    (mirror::await_step, hitbox::follow::<G>)
+                        .chain()
+                        .after(PhysicsSystems::First)
+                        .before(PhysicsSystems::Prepare),
                     mirror::follow_colliders.in_set(SurefootSystems::Mirror),
                     step.chain().in_set(SurefootSystems::Step),
                 ),

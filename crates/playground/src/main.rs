@@ -8,6 +8,7 @@ mod controls;
 mod display;
 mod figure;
 mod look;
+mod online;
 mod options;
 mod panel;
 mod recorder;
@@ -43,11 +44,12 @@ fn main() -> ExitCode {
 }
 
 fn play(options: Options) -> Result<AppExit, Box<dyn std::error::Error>> {
-    let stage = Stage::new(options.scenario()?, options.file.is_none());
+    let mut stage = Stage::new(options.scenario()?, options.file.is_none());
     let start = cast::Start::new(&options, &stage)?;
     if let Some(cause) = display::missing() {
         return Err(format!("{cause}.\n{}", display::HEADLESS_ADVICE).into());
     }
+    let session = options.connect.map(|server| online::Session::open(&server, &mut stage)).transpose()?;
     let window =
         Window { title: "Surefoot playground".into(), resolution: WindowResolution::new(1280, 720), ..default() };
     let mut app = App::new();
@@ -58,6 +60,9 @@ fn play(options: Options) -> Result<AppExit, Box<dyn std::error::Error>> {
         .insert_resource(start)
         .insert_resource(look::IsPlain(options.plain))
         .add_plugins((look::plugin, stage::plugin, controls::plugin, camera::plugin, figure::plugin, panel::plugin));
-    app.add_plugins((cast::plugin, appearance::plugin, recorder::plugin));
+    match session {
+        Some(session) => app.insert_resource(session).add_plugins(online::plugin),
+        None => app.add_plugins((cast::plugin, appearance::plugin, recorder::plugin)),
+    };
     Ok(app.run())
 }

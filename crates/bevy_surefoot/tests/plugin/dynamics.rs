@@ -83,6 +83,18 @@ fn a_light_box_bears_a_character() {
 }
 
 #[test]
+fn a_crate_does_not_creep_under_a_character_near_its_edge() {
+    let mut rig = Rig::new();
+    rig.floor();
+    let place = Transform::from_xyz(0.0, 0.5, 0.0);
+    let block = rig.spawn((RigidBody::Dynamic, Mass(50.0), Collider::cuboid(1.0, 1.0, 1.0), place));
+    let hero = rig.hero([0.35, 1.0, 0.2]);
+    rig.run(300);
+    assert_eq!(rig.base(hero), Some(block));
+    assert_near(rig.get::<Position>(block).xz().length(), 0.0, 5e-3);
+}
+
+#[test]
 fn a_seesaw_tips_toward_its_rider() {
     for side in [-1.0, 1.0] {
         let mut rig = Rig::new();

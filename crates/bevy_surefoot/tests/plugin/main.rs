@@ -1,5 +1,6 @@
 //! The plugin in headless apps.
 
+mod agreement;
 mod characters;
 mod colliders;
 mod dynamics;

@@ -3,7 +3,6 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use avian3d::prelude::*;
-use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use bevy::prelude::*;
 use bevy_ggrs::prelude::*;
 use bevy_ggrs::{LocalInputs, RollbackFrameCount};
@@ -41,10 +40,6 @@ fn play(check_distance: usize, restores_state: bool) -> (Rig, Entity) {
             PhysicsPlugins::new(GgrsSchedule),
             SurefootPlugin::new(GgrsSchedule),
         ))
-        .edit_schedule(GgrsSchedule, |schedule| {
-            // Avian's own systems are ambiguous.
-            schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Ignore, ..default() });
-        })
         .rollback_resource_with_copy::<CharacterTick>()
         .rollback_component_with_copy::<Transform>()
         .rollback_component_with_copy::<Position>()

@@ -19,6 +19,7 @@ use crate::stage::Stage;
 
 #[derive(Component)]
 pub struct Figure {
+    pub is_hidden: bool,
     colour: Color,
     posture: Option<Posture>,
     gait: Gait,
@@ -28,7 +29,7 @@ pub struct Figure {
 impl Figure {
     /// A colour that is not opaque makes a ghost.
     pub fn new(colour: Color) -> Self {
-        Self { colour, posture: None, gait: Gait::default(), base: None }
+        Self { is_hidden: false, colour, posture: None, gait: Gait::default(), base: None }
     }
 }
 
@@ -100,7 +101,11 @@ fn pose(
             feet = figure.gait.feet(&ground, dt).map(|foot| root.compute_affine().inverse().transform_point3(foot));
         }
 
-        let shown = if is_player && view.is_first_person { Visibility::Hidden } else { Visibility::Inherited };
+        let shown = if figure.is_hidden || is_player && view.is_first_person {
+            Visibility::Hidden
+        } else {
+            Visibility::Inherited
+        };
         for (part, placed) in own.iter().zip(posture.parts(feet)) {
             if let Ok((mut transform, mut visibility)) = parts.get_mut(part) {
                 *transform = root * placed;

@@ -36,7 +36,7 @@ pub const STATIONS: &[Station] = &[
     station("Wall run", "jump along the wall", [-13.0, 1.2, -22.5], 90.0),
     station("Mantle", "press Space at a ledge", [-27.9, 0.0, 20.0], 180.0),
     station("Ladder", "walk into it", [-18.0, 0.0, 15.6], 180.0),
-    station("Prone", "hold Ctrl", [-9.5, 0.0, 20.4], 180.0),
+    station("Prone", "hold Ctrl", [-9.5, 0.0, 15.6], 180.0),
     station("Swim", "Space rises, Ctrl dives", [0.0, 0.0, 21.6], 180.0),
     station("Dash", "jump, then press Q", [8.0, 1.0, 18.5], -90.0),
     station("Fly", "press F, or take the updraft", [28.0, 0.0, 16.5], 180.0),
