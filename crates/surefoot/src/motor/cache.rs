@@ -10,7 +10,7 @@ use crate::world::{BodyId, Revision};
 
 /// Room for this much is made at the start, so that only an unusually dense place makes a tick allocate.
 const USUAL_FORMS: usize = 48;
-const USUAL_TOUCHES: usize = 12;
+const USUAL_TOUCHES: usize = 16;
 
 /// A place where standing still is known to change nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,14 +30,27 @@ pub(crate) struct Fence {
     pub gap: f64,
 }
 
+/// Working memory that a crowd lends to one character after another.
+#[derive(Clone, Debug)]
+pub(crate) struct Scratch {
+    pub fences: Vec<Fence>,
+    touches: Vec<Touch>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { fences: Vec::with_capacity(2 * USUAL_TOUCHES), touches: Vec::with_capacity(2 * USUAL_TOUCHES) }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {
     /// Kept across ticks.
     pub(super) fixed: Patch,
     /// Gathered afresh each tick.
     pub(super) moving: Patch,
-    /// Other characters, for this tick.
-    pub fences: Vec<Fence>,
+    /// Other characters, while a crowd lends them.
+    pub(super) fences: Vec<Fence>,
     /// The answer to the last query.
     pub(super) touches: Vec<Touch>,
     pub(super) revision: Option<Revision>,
@@ -66,13 +79,17 @@ impl Default for Cache {
 }
 
 impl Cache {
+    pub fn swap(&mut self, scratch: &mut Scratch) {
+        std::mem::swap(&mut self.fences, &mut scratch.fences);
+        std::mem::swap(&mut self.touches, &mut scratch.touches);
+    }
+
     /// Call it when the config or the id changes.
     pub fn forget(&mut self) {
         self.revision = None;
     }
 
     pub fn heap_size(&self) -> usize {
-        let lists = self.fences.capacity() * size_of::<Fence>() + self.touches.capacity() * size_of::<Touch>();
-        self.fixed.heap_size() + self.moving.heap_size() + lists
+        self.fixed.heap_size() + self.moving.heap_size() + self.touches.capacity() * size_of::<Touch>()
     }
 }

@@ -19,7 +19,7 @@ mod wrap_up;
 
 use glam::DVec3;
 
-pub(crate) use self::cache::{Cache, Fence};
+pub(crate) use self::cache::{Cache, Fence, Scratch};
 pub use self::floor::Floor;
 pub(crate) use self::patch::Primitive;
 pub(crate) use self::ride::Lower;

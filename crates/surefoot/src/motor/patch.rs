@@ -101,14 +101,22 @@ impl Patch {
         self.rounding = (2e-5 + 4e-6 * bounds.size().max_element()) as f32;
     }
 
-    /// Adds what a body has within the bounds at the end of its view.
-    pub fn add(&mut self, view: &BodyView<'_>) {
+    /// Whether another form would need more memory.
+    pub fn is_full(&self) -> bool {
+        self.primitives.len() == self.primitives.capacity()
+    }
+
+    /// Adds what a body has within the bounds at the end of its view. Unless it `may_grow`, it stops when it is full.
+    pub fn add(&mut self, view: &BodyView<'_>, may_grow: bool) {
         if view.body.volume().is_some() {
             self.has_volumes = true;
             return;
         }
         let (bounds, half) = (self.bounds, self.bounds.size() * 0.5);
         view.body.shape().visit_within(&view.end, &bounds, |form, triangle| {
+            if !may_grow && self.is_full() {
+                return;
+            }
             let primitive = Primitive { form, body: view.id, triangle };
             let Form::Triangle(face) = &form else {
                 let own = if let Form::Round(round) = &form { round.bounds() } else { bounds };
@@ -152,7 +160,7 @@ impl Patch {
 
     fn add_block(&mut self) {
         if self.blocks.len() == self.blocks.capacity() {
-            self.reserve((1 + self.blocks.len() / 2) * LANES);
+            self.reserve(self.blocks.len().max(2) * LANES);
         }
         self.blocks.push(Block::EMPTY);
     }

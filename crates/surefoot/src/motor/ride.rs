@@ -51,7 +51,6 @@ impl<'a> Motor<'a> {
     pub(crate) fn begin(&mut self, is_mode_grounded: bool) {
         self.outcome.restart(self.state.placement());
         self.scene.refresh();
-        self.scene.cache.fences.clear();
         let (is_clear, is_airborne) = (self.scene.cache.clear == Some(self.state.capsule()), !self.state.is_grounded());
         let (was_grounded, carried_to) = (is_mode_grounded || !is_airborne, self.state.position);
         *self.notes = Notes { is_clear, was_grounded, is_airborne, carried_to, ..Notes::default() };

@@ -20,6 +20,8 @@ const LONGEST_PART: f64 = 2.0;
 const PADDING: f64 = 0.15;
 const AHEAD: f64 = 10.0;
 const MOST_AHEAD: f64 = 0.9;
+/// The share of all that which is gathered where it would not fit.
+const LEAN_SHARE: f64 = 0.3;
 
 /// Which forms a query meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,7 +155,13 @@ impl Scene<'_> {
         let bounds = needed.swept(ahead * scale).swept(rise).swept(rise * -1.3).padded(PADDING * scale);
         let mut patch = std::mem::take(if is_fixed { &mut self.cache.fixed } else { &mut self.cache.moving });
         patch.restart(bounds);
-        self.visit_bodies(bounds, against, |view, _| patch.add(view));
+        self.visit_bodies(bounds, against, |view, _| patch.add(view, !is_fixed));
+        if is_fixed && patch.is_full() {
+            // In a dense place, gathering more often is better than allocating.
+            let bounds = needed.swept(ahead * (LEAN_SHARE * scale)).padded(PADDING * LEAN_SHARE * scale);
+            patch.restart(bounds);
+            self.visit_bodies(bounds, against, |view, _| patch.add(view, true));
+        }
         *if is_fixed { &mut self.cache.fixed } else { &mut self.cache.moving } = patch;
     }
 

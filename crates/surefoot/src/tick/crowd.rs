@@ -9,15 +9,15 @@ use super::grid::Grid;
 use crate::character::{Event, Input};
 use crate::geometry::Pose;
 use crate::modes::Game;
-use crate::motor::Lower;
+use crate::motor::{Lower, Scratch};
 use crate::world::{BodyId, Tick, World};
 use crate::{Error, limits};
 
 /// Characters that stand on each other move in waves, from the bottom. Any higher than this share the last wave.
-const TALLEST_STACK: u8 = 8;
+const TALLEST_STACK: usize = 8;
 
-/// Room for this many is made at once, so that later ticks do not allocate.
-const USUAL_NEIGHBOURS: usize = 12;
+/// This many characters share working memory, which then stays in the processor's cache, and go to one thread.
+const BATCH: usize = 32;
 
 /// Steps characters so that they block each other, with the same result in any order and on any number of threads.
 ///
@@ -45,6 +45,7 @@ pub struct Crowd {
     members: Vec<Member>,
     picture: Vec<Presence>,
     grid: Grid,
+    scratch: Vec<Scratch>,
     /// Ids and places, sorted. Filled only while someone stands on a character.
     by_id: Vec<(BodyId, usize)>,
     is_parallel: bool,
@@ -56,6 +57,20 @@ struct Member {
     /// The place of the character that it stands on.
     below: Option<usize>,
     lower: Option<Lower>,
+}
+
+/// What every wave of a tick is given.
+struct Turn<'a> {
+    inputs: &'a [Input],
+    bystanders: &'a [Bystander],
+    world: &'a dyn World,
+    tick: Tick,
+}
+
+impl Turn<'_> {
+    fn dt(&self) -> f64 {
+        self.tick.dt().min(limits::TIME_STEP)
+    }
 }
 
 impl Crowd {
@@ -107,77 +122,87 @@ impl Crowd {
             characters.iter_mut().for_each(|character| character.borrow_mut().pass());
             return Ok(());
         }
-        let dt = tick.dt().min(limits::TIME_STEP);
-        for wave in 0..=self.plan_waves(characters, bystanders, dt) {
+        self.members.clear();
+        self.members.resize(characters.len(), Member::default());
+        self.scratch.resize_with(characters.len().div_ceil(BATCH), Scratch::default);
+        let turn = Turn { inputs, bystanders, world, tick };
+        self.play_wave(characters, &turn, 0);
+        for wave in 1..=self.plan_waves(&turn) {
             self.find_lowers(characters, wave);
-            let (members, is_parallel) = (&self.members, self.is_parallel);
-            self.picture.clear();
-            extend_each(&mut self.picture, characters, is_parallel, |place, character| {
-                let Member { wave: own_wave, lower, .. } = members[place];
-                if own_wave == wave {
-                    character.ride(lower, world, tick);
-                }
-                Presence::of(character, &inputs[place], dt, own_wave == wave)
-            });
-            self.picture.extend(bystanders.iter().map(Presence::of_bystander));
-            self.grid.rebuild(self.picture.iter().map(Presence::bounds));
-
-            let (picture, grid) = (&self.picture, &self.grid);
-            extend_each(&mut Vec::new(), characters, is_parallel, |place, character| {
-                let (own, fences) = (&picture[place], &mut character.rig.cache.fences);
-                if own.is_moving {
-                    let mut is_cut_short = false;
-                    fences.reserve(USUAL_NEIGHBOURS);
-                    grid.visit_near(place, |other| {
-                        fences.extend(own.fence(&picture[other], place < other));
-                        is_cut_short |= fences.len() == 2 * limits::NEIGHBOURS && fence::keep_nearest(fences);
-                    });
-                    if fence::keep_nearest(fences) || is_cut_short {
-                        character.rig.outcome.emit(Event::CutShort);
-                    }
-                    character.act(inputs[place], world, tick);
-                }
-            });
+            self.play_wave(characters, &turn, wave);
         }
         Ok(())
     }
 
-    /// Gives the last wave.
-    fn plan_waves<G: Game, C: BorrowMut<Character<G>>>(
+    /// Wave 0 is everybody who does not stand on a character.
+    fn play_wave<G: Game, C: BorrowMut<Character<G>> + Send>(
         &mut self,
-        characters: &[C],
-        bystanders: &[Bystander],
-        dt: f64,
-    ) -> u8 {
-        self.members.clear();
-        self.members.resize(characters.len(), Member::default());
-        self.by_id.clear();
-        for (place, character) in characters.iter().enumerate() {
-            let Some(id) = lower_of(character.borrow()) else { continue };
-            if self.by_id.is_empty() {
-                self.by_id.extend(characters.iter().map(|character| character.borrow().rig.id).zip(0..));
-                self.by_id.sort_unstable();
+        characters: &mut [C],
+        turn: &Turn<'_>,
+        wave: u8,
+    ) {
+        let Self { members, picture, grid, scratch, is_parallel, .. } = self;
+        let &Turn { inputs, bystanders, world, tick } = turn;
+        picture.truncate(characters.len());
+        picture.resize(characters.len(), Presence::NOBODY);
+        in_batches(characters, picture, BATCH, *is_parallel, |place, character, batch| {
+            let is_moving = if wave == 0 { lower_of(character).is_none() } else { members[place].wave == wave };
+            if is_moving {
+                character.ride(members[place].lower, world, tick);
             }
-            let member = &mut self.members[place];
-            member.below = self.by_id.binary_search_by_key(&id, |entry| entry.0).ok().map(|found| self.by_id[found].1);
-            member.lower = bystanders.iter().find(|bystander| bystander.id == id).map(|bystander| Lower {
-                id,
-                start: Pose::IDENTITY,
-                end: Pose::at(bystander.velocity * dt),
+            batch[place % BATCH] = Presence::of(character, &inputs[place], turn.dt(), is_moving);
+        });
+        picture.extend(bystanders.iter().map(Presence::of_bystander));
+        grid.rebuild(picture.iter().map(Presence::bounds));
+
+        in_batches(characters, scratch, 1, *is_parallel, |place, character, scratch| {
+            let (own, scratch) = (&picture[place], &mut scratch[0]);
+            if !own.is_moving {
+                return;
+            }
+            let (fences, mut is_cut_short) = (&mut scratch.fences, false);
+            fences.clear();
+            grid.visit_near(place, |other| {
+                fences.extend(own.fence(&picture[other], place < other));
+                is_cut_short |= fences.len() == 2 * limits::NEIGHBOURS && fence::keep_nearest(fences);
             });
+            if fence::keep_nearest(fences) || is_cut_short {
+                character.rig.outcome.emit(Event::CutShort);
+            }
+            character.rig.cache.swap(scratch);
+            character.act(inputs[place], world, tick);
+            character.rig.cache.swap(scratch);
+        });
+    }
+
+    /// Reads the picture of wave 0, and gives the last wave.
+    fn plan_waves(&mut self, turn: &Turn<'_>) -> u8 {
+        let (members, picture) = (&mut self.members, &self.picture[..turn.inputs.len()]);
+        let riders = || picture.iter().enumerate().filter(|(_, presence)| !presence.is_moving);
+        if riders().next().is_none() {
+            return 0;
         }
-        let mut last = 0;
-        for place in (0..characters.len()).filter(|_| !self.by_id.is_empty()) {
-            let stack = std::iter::successors(self.members[place].below, |&below| self.members[below].below);
-            self.members[place].wave = stack.take(TALLEST_STACK.into()).count() as u8;
-            last = last.max(self.members[place].wave);
+        self.by_id.clear();
+        self.by_id.extend(picture.iter().map(|presence| presence.id).zip(0..));
+        self.by_id.sort_unstable();
+        for (place, &Presence { stands_on: id, .. }) in riders() {
+            let found = self.by_id.binary_search_by_key(&id, |entry| entry.0).ok();
+            members[place].below = found.map(|found| self.by_id[found].1);
+            let bystander = turn.bystanders.iter().find(|bystander| bystander.id == id);
+            members[place].lower =
+                bystander.map(|below| Lower { id, start: Pose::IDENTITY, end: Pose::at(below.velocity * turn.dt()) });
         }
-        last
+        for (place, _) in riders() {
+            let stack = std::iter::successors(Some(place), |&above| members[above].below);
+            members[place].wave =
+                stack.take_while(|&place| !picture[place].is_moving).take(TALLEST_STACK).count() as u8;
+        }
+        members.iter().map(|member| member.wave).max().unwrap_or(0)
     }
 
     /// Notes how far the characters that this wave stands on have gone.
     fn find_lowers<G: Game, C: BorrowMut<Character<G>>>(&mut self, characters: &[C], wave: u8) {
-        for place in (0..self.members.len()).filter(|_| wave > 0) {
+        for place in 0..self.members.len() {
             let Member { wave: own_wave, below: Some(below), .. } = self.members[place] else { continue };
             if own_wave == wave && self.members[below].wave < wave {
                 let rig = &characters[below].borrow().rig;
@@ -190,19 +215,29 @@ impl Crowd {
     }
 }
 
-/// Appends what `work` gives for each character and its place.
-fn extend_each<G: Game, C: BorrowMut<Character<G>> + Send, T: Send>(
-    results: &mut Vec<T>,
+/// Runs `work` on each character, with its place and its batch's `share` of the items.
+fn in_batches<G: Game, C: BorrowMut<Character<G>> + Send, T: Send>(
     characters: &mut [C],
+    items: &mut [T],
+    share: usize,
     is_parallel: bool,
-    work: impl Fn(usize, &mut Character<G>) -> T + Sync,
+    work: impl Fn(usize, &mut Character<G>, &mut [T]) + Sync,
 ) {
-    let work = |(place, character): (usize, &mut C)| work(place, character.borrow_mut());
+    let batch = |(number, (characters, items)): (usize, (&mut [C], &mut [T]))| {
+        for (place, character) in (number * BATCH..).zip(characters) {
+            work(place, character.borrow_mut(), items);
+        }
+    };
     #[cfg(feature = "rayon")]
     if is_parallel {
         use rayon::prelude::*;
-        return results.par_extend(characters.par_iter_mut().enumerate().with_min_len(32).map(work));
+        return characters
+            .par_chunks_mut(BATCH)
+            .zip(items.par_chunks_mut(share))
+            .enumerate()
+            .with_max_len(1)
+            .for_each(batch);
     }
     let _ = is_parallel;
-    results.extend(characters.iter_mut().enumerate().map(work));
+    characters.chunks_mut(BATCH).zip(items.chunks_mut(share)).enumerate().for_each(batch);
 }

@@ -65,8 +65,8 @@ pub(super) struct Presence {
     velocity: DVec3,
     /// How far it was carried, or `None` if something pushed it, which leaves it no way back.
     carried: Option<DVec3>,
-    id: BodyId,
-    stands_on: BodyId,
+    pub id: BodyId,
+    pub stands_on: BodyId,
     /// Both are empty for one that blocks nobody.
     layers: Layers,
     mask: Layers,
@@ -75,6 +75,20 @@ pub(super) struct Presence {
 }
 
 impl Presence {
+    pub const NOBODY: Self = Self {
+        capsule: Capsule { low: DVec3::ZERO, axis: DVec3::ZERO, radius: 0.0 },
+        reach: 0.0,
+        headroom: DVec3::ZERO,
+        own_velocity: DVec3::ZERO,
+        velocity: DVec3::ZERO,
+        carried: None,
+        id: BodyId::ANONYMOUS,
+        stands_on: BodyId::ANONYMOUS,
+        layers: Layers::NONE,
+        mask: Layers::ALL,
+        is_moving: false,
+    };
+
     pub fn of<G: Game>(character: &Character<G>, input: &Input, dt: f64, is_moving: bool) -> Self {
         let (state, config) = (&character.state, &*character.rig.config);
         let Collision { layers, mask, characters, .. } = config.collision;
@@ -105,19 +119,7 @@ impl Presence {
     }
 
     pub fn of_bystander(&Bystander { capsule, velocity, id, layers }: &Bystander) -> Self {
-        Self {
-            capsule,
-            reach: 0.0,
-            headroom: DVec3::ZERO,
-            own_velocity: DVec3::ZERO,
-            velocity,
-            carried: None,
-            id,
-            stands_on: BodyId::ANONYMOUS,
-            layers,
-            mask: Layers::ALL,
-            is_moving: false,
-        }
+        Self { capsule, velocity, id, layers, ..Self::NOBODY }
     }
 
     /// Wherever it may be during the tick.

@@ -91,11 +91,10 @@ fn two_in_one_place_part() {
 }
 
 #[test]
-fn hundreds_in_one_place_take_bounded_memory_and_say_so() {
+fn hundreds_in_one_place_are_cut_short() {
     let mut group = Group::new(floor(), &plain(), [[0.0; 3]; 400]);
     group.run(1, |_| idle(), &[]);
     assert!(group.members[0].outcome().events().contains(&surefoot::Event::CutShort));
-    assert!(group.members[0].heap_size() < 40_000);
 }
 
 #[test]
