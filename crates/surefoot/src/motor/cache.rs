@@ -84,6 +84,19 @@ impl Cache {
         std::mem::swap(&mut self.touches, &mut scratch.touches);
     }
 
+    #[inline]
+    pub fn warm(&self) {
+        let first = self.fixed.primitives.first().copied();
+        std::hint::black_box((
+            first,
+            self.fixed.bounds,
+            self.moving.bounds,
+            self.clear,
+            self.revision,
+            self.touches.len(),
+        ));
+    }
+
     /// Call it when the config or the id changes.
     pub fn forget(&mut self) {
         self.revision = None;

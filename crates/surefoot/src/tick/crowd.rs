@@ -224,6 +224,7 @@ fn in_batches<G: Game, C: BorrowMut<Character<G>> + Send, T: Send>(
     work: impl Fn(usize, &mut Character<G>, &mut [T]) + Sync,
 ) {
     let batch = |(number, (characters, items)): (usize, (&mut [C], &mut [T]))| {
+        characters.iter().for_each(|character| character.borrow().warm());
         for (place, character) in (number * BATCH..).zip(characters) {
             work(place, character.borrow_mut(), items);
         }

@@ -53,6 +53,16 @@ impl<G: Game> Character<G> {
         context.motor.wrap_up(context.wish() * context.top_speed());
     }
 
+    /// Reads what a tick will need. A large crowd does not fit the processor's cache, and these loads wait for memory
+    /// all at once, where a tick would wait for each in turn.
+    #[inline]
+    pub(super) fn warm(&self) {
+        let (outcome, lists) = (&self.rig.outcome, (self.rig.outcome.events.len(), self.rig.outcome.impulses.len()));
+        std::hint::black_box((self.state, self.rig.notes, self.rig.id, lists));
+        std::hint::black_box((outcome.contacts.first().copied(), outcome.base_motion, outcome.from, outcome.to));
+        self.rig.cache.warm();
+    }
+
     /// A tick too short to matter.
     pub(super) fn pass(&mut self) {
         self.rig.outcome.restart(self.state.placement());
