@@ -31,7 +31,8 @@ struct Figures {
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let level = Level::load(&options.level)?;
-    let ([min, max], triangles, movers) = (level.bounds(), level.triangle_count(), level.movers().len());
+    let (surefoot::Aabb { min, max }, triangles, movers) =
+        (level.bounds(), level.triangle_count(), level.movers().len());
     if options.json {
         say(serde_json::to_string(&Figures { triangles, min, max, movers })?)?;
     } else {

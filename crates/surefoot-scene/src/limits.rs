@@ -35,7 +35,7 @@ pub const START_TICK: u64 = 1 << 40;
 /// Ticks in a run, multiplied by its characters.
 pub const CHARACTER_TICKS: u64 = 2_000_000_000;
 /// Metres from the origin, along any axis, of any point that a file gives.
-pub const COORDINATE: f64 = 1e9;
+pub const COORDINATE: f64 = surefoot::limits::COORDINATE;
 
 /// Refuses a `count` of `things` that is over `limit`.
 pub(crate) fn check(count: u64, limit: u64, things: &str) -> Result<()> {

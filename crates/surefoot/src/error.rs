@@ -1,6 +1,6 @@
 //! The one error type of the crate.
 
-use crate::world::BodyId;
+use crate::id::BodyId;
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

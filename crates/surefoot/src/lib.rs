@@ -35,6 +35,7 @@ mod character;
 mod docs;
 mod error;
 mod geometry;
+mod id;
 pub mod limits;
 pub mod modes;
 mod motor;

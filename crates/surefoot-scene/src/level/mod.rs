@@ -105,8 +105,9 @@ impl Level {
     }
 
     /// The least and greatest coordinates of [`triangles`](Self::triangles).
-    pub fn bounds(&self) -> [DVec3; 2] {
-        mesh::bounds(self.triangles().flatten()).unwrap_or_default()
+    pub fn bounds(&self) -> surefoot::Aabb {
+        let [min, max] = mesh::bounds(self.triangles().flatten()).unwrap_or_default();
+        surefoot::Aabb { min, max }
     }
 
     /// The names of the nodes that move. One that has no name is called `node` and its index.

@@ -10,7 +10,7 @@ use crate::gltf_file::GltfFile;
 #[track_caller]
 fn assert_spans(file: &GltfFile, triangles: usize, low: [f64; 3], high: [f64; 3]) {
     let level = file.load().unwrap();
-    let [min, max] = level.bounds();
+    let surefoot::Aabb { min, max } = level.bounds();
     assert_eq!(level.triangle_count(), triangles);
     assert!(min.abs_diff_eq(low.into(), 1e-6) && max.abs_diff_eq(high.into(), 1e-6), "{min} to {max}");
 }

@@ -33,7 +33,11 @@ fn every_spelling_gives_the_same_square() {
     ];
     for (index, content) in spellings.iter().enumerate() {
         let level = load(content).unwrap_or_else(|error| panic!("spelling {index}: {error}"));
-        let found = (level.triangle_count(), level.bounds().map(|corner| corner.to_array()), area(&level));
+        let found = (
+            level.triangle_count(),
+            [level.bounds().min, level.bounds().max].map(|corner| corner.to_array()),
+            area(&level),
+        );
         assert_eq!(found, (2, [[-5.0, 0.0, -5.0], [5.0, 0.0, 5.0]], 100.0), "spelling {index}");
     }
 }

@@ -62,7 +62,7 @@ pub struct CoreState {
     pub(crate) buttons: u32,
     pub(crate) timers: Timers,
     /// Rising, then anonymous for the empty slots.
-    pub(crate) volumes: [BodyId; limits::TRIGGERS],
+    pub(crate) volumes: [BodyId; limits::VOLUMES],
     /// Oldest first, with the empty slots last.
     pub(crate) moves: [Option<LayeredMove>; limits::LAYERED_MOVES],
     pub(crate) air_jumps: u8,
@@ -295,6 +295,9 @@ impl CoreState {
     pub fn shift(&mut self, from: crate::Pose, to: crate::Pose) -> Result<(), Error> {
         let (from, to) = (from.checked()?, to.checked()?);
         self.position = limits::point("the shifted position", to.point_to_world(from.point_to_local(self.position)))?;
+        for layered in self.moves.iter_mut().flatten() {
+            layered.move_target(|point| to.point_to_world(from.point_to_local(point)));
+        }
         if from.rotation != to.rotation {
             let turn = to.rotation * from.rotation.conjugate();
             self.turn_own_motion(math::twist(turn, self.up));
@@ -329,7 +332,7 @@ impl CoreState {
             height_scale: 1.0,
             buttons: 0,
             timers: Timers::default(),
-            volumes: [BodyId::ANONYMOUS; limits::TRIGGERS],
+            volumes: [BodyId::ANONYMOUS; limits::VOLUMES],
             moves: [None; limits::LAYERED_MOVES],
             air_jumps: 0,
             is_jump_held: false,

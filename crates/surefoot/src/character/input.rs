@@ -61,7 +61,7 @@ pub enum InputFrame {
 ///
 /// Every value is rounded as it is set, so that a client and a server see the same bits, and setting a value that was
 /// read changes nothing. A value that is not finite counts as none. Buttons are held states: the character works out
-/// presses itself.
+/// presses itself. Its serde form is for packets between builds of one release; to store inputs, write a scenario.
 ///
 /// ```
 /// let input = surefoot::Input::default().moving([1.0, 0.0, 0.0]).sprinting(true).facing(-90.0);

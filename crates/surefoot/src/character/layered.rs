@@ -168,6 +168,16 @@ impl LayeredMove {
         }
     }
 
+    /// Moves the point that it aims at or from, if that is in the world's frame.
+    pub(crate) fn move_target(&mut self, to_place: impl Fn(DVec3) -> DVec3) {
+        if let Course::Radial { centre: point, .. } | Course::To { target: point, body: BodyId::ANONYMOUS } =
+            &mut self.course
+        {
+            let most = DVec3::splat(limits::COORDINATE);
+            *point = to_place(*point).clamp(-most, most);
+        }
+    }
+
     pub(crate) fn turn(&mut self, turn: DQuat) {
         if let Course::Constant { velocity: vector } | Course::Arc { travel: vector, .. } = &mut self.course {
             *vector = (turn * vector.as_dvec3()).as_vec3();

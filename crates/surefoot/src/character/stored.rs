@@ -30,7 +30,7 @@ pub(crate) struct StoredCore {
     height_scale: f32,
     buttons: u32,
     timers: Timers,
-    volumes: [BodyId; limits::TRIGGERS],
+    volumes: [BodyId; limits::VOLUMES],
     moves: [Option<LayeredMove>; limits::LAYERED_MOVES],
     air_jumps: u8,
     is_jump_held: bool,

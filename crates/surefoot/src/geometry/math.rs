@@ -23,6 +23,11 @@ pub fn atan2(y: f64, x: f64) -> f64 {
     libm::atan2(y + 0.0, x + 0.0).to_degrees()
 }
 
+/// The angle about a unit `axis` from `from`, which is at right angles to it, to `to`. From -180° to 180°.
+pub fn angle_about(axis: DVec3, from: DVec3, to: DVec3) -> f64 {
+    atan2(from.cross(to).dot(axis), from.dot(to))
+}
+
 /// Euler's number to the power of `x`.
 pub fn exp(x: f64) -> f64 {
     libm::exp(x)

@@ -36,10 +36,10 @@ impl Mantling {
 
         // The bottom cap alone finds the ledge, so that a window is not missed between two tries.
         let top = highest + CLEARANCE;
-        let top = motor.sweep_capsule(raised(0.0, 2.0 * radius), up * top).map_or(top, |ceiling| ceiling.distance);
+        let top = motor.cast_capsule(raised(0.0, 2.0 * radius), up * top).map_or(top, |ceiling| ceiling.distance);
         let opening = (1..=TRIES)
             .map(|try_number| lowest + (top - lowest) * f64::from(try_number) / f64::from(TRIES))
-            .find(|&rise| rise > lowest && motor.sweep_capsule(raised(rise, 2.0 * radius), over).is_none())?;
+            .find(|&rise| rise > lowest && motor.cast_capsule(raised(rise, 2.0 * radius), over).is_none())?;
         let floor = motor.find_floor(feet + up * opening + over, opening)?;
         let is_in_range = (lowest..=highest).contains(&(floor.contact.point - feet).dot(up));
         let ledge = motor.body(floor.contact.body).filter(|_| is_in_range && !floor.contact.is_character)?;
@@ -49,8 +49,8 @@ impl Mantling {
         let crouched = motor.crouch_height().min(standing);
         let ways = [(snug, standing), (opening, standing), (snug, crouched), (opening, crouched)];
         let (rise, height) = ways.into_iter().find(|&(rise, height)| {
-            motor.sweep_capsule(raised(0.0, height), up * rise).is_none()
-                && motor.sweep_capsule(raised(rise, height), over).is_none()
+            motor.cast_capsule(raised(0.0, height), up * rise).is_none()
+                && motor.cast_capsule(raised(rise, height), over).is_none()
         })?;
         let target = ledge.end.point_to_local(feet + up * rise + over);
         Some(Self { ledge: ledge.id, target, is_low: height < motor.standing_height() })

@@ -59,7 +59,8 @@ impl Motor<'_> {
     /// none if it would first touch something that gives no support.
     pub fn find_floor(&mut self, feet: DVec3, depth: f64) -> Option<Floor> {
         let is_sound = depth >= 0.0 && limits::is_within(feet, limits::COORDINATE);
-        let stand = is_sound.then(|| self.stand_below(feet, Search::down(depth.min(limits::MOVE))))??;
+        let (low, search) = (feet + self.state.up * self.state.radius, Search::down(depth.min(limits::MOVE)));
+        let stand = is_sound.then(|| self.probing_from(low, |motor| motor.stand_below(feet, search)))??;
         Some(Floor { feet: stand.feet, contact: stand.footing.contact(stand.feet) })
     }
 

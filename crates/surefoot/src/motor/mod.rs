@@ -3,6 +3,8 @@
 mod base;
 mod cache;
 mod floor;
+mod impulses;
+mod lean;
 pub mod models;
 mod overlap;
 mod patch;
@@ -60,10 +62,10 @@ impl Moved {
 pub(crate) struct Notes {
     /// What is kept of the base's velocity on leaving it now.
     inherited: DVec3,
-    /// The feet once the carry and the pushes were done.
-    carried_to: DVec3,
     /// It spares a second look-up of the floor.
     base_grip: Option<(BodyId, f64)>,
+    /// The base, if it is known to have no mass.
+    firm_base: Option<BodyId>,
     /// Upward acceleration from push volumes.
     updraught: f64,
     /// The body's up axis and heading.
@@ -111,7 +113,8 @@ pub(crate) struct Rig {
 /// [`Character::drive`](crate::Character::drive) lends one for use alone.
 ///
 /// The base has already carried the character, so velocities and displacements here are relative to it. Probes ignore
-/// the character and what is attached to it. A vector that is not finite counts as zero, and one longer than
+/// the character and what is attached to it, and see other characters only if they start within a radius of it.
+/// A vector that is not finite counts as zero, and one longer than
 /// [`limits::MOVE`] is cut short.
 pub struct Motor<'a> {
     state: &'a mut CoreState,

@@ -7,7 +7,7 @@ use super::floor::Search;
 use super::scene::Against;
 use super::touch::{Source, Touch};
 use super::{EDGE_SLACK, Motor, NEAR_GROUND, SKIN};
-use crate::geometry::{HalfSpace, math, nearest_allowed};
+use crate::geometry::{Capsule, HalfSpace, closest, math, nearest_allowed};
 use crate::world::BodyId;
 
 /// Sweeps never go this far into the skin, so anything that is was put there.
@@ -45,7 +45,7 @@ impl Motor<'_> {
             return None;
         }
         let crush = self.separate(CALM_SPEED * self.dt);
-        crush.filter(|crush| !crush.is_fixed || !self.find_room())
+        crush.filter(|crush| !crush.is_fixed || !self.find_room(false))
     }
 
     /// After a spawn or a teleport: finds room, crouching if that makes it, and takes ground that is near.
@@ -55,9 +55,10 @@ impl Motor<'_> {
             (self.state.position, self.state.height) = (from, self.crouch_height().min(height));
             if self.separate(f64::INFINITY).is_some() {
                 (self.state.position, self.state.height) = (from, height);
-                self.find_room();
+                self.find_room(true);
             }
         }
+        self.state.is_crouched |= self.state.height < height;
         (self.notes.is_airborne, self.state.is_unsettled) = (false, false);
         let is_rising = self.state.velocity.dot(self.state.up) > 1e-6;
         let stand = (!is_rising).then(|| self.stand_below(self.state.position, Search::down(NEAR_GROUND)));
@@ -66,7 +67,7 @@ impl Motor<'_> {
             None => self.leave_ground(),
         }
         (self.notes.was_grounded, self.notes.was_settled) = (self.state.is_grounded(), true);
-        (self.notes.carried_to, self.outcome.from) = (self.state.position, self.state.placement());
+        self.outcome.from = self.state.placement();
         self.take_first_base();
     }
 
@@ -78,7 +79,7 @@ impl Motor<'_> {
         }
         let (capsule, mut planes) = (self.state.capsule().grown(SKIN), Planes::new());
         for fence in self.scene.cache.fences.iter().take(planes.capacity()) {
-            let nearest = crate::geometry::closest(&fence.primitive.form, capsule.low, capsule.axis);
+            let nearest = closest(&fence.primitive.form, capsule.low, capsule.axis);
             planes.push(HalfSpace { normal: nearest.normal, offset: capsule.radius - nearest.distance });
         }
         let depth = planes.iter().fold(0.0, |depth, plane| plane.offset.max(depth));
@@ -150,14 +151,17 @@ impl Motor<'_> {
     }
 
     /// The last resort for a capsule that is built into the level: the nearest free place of a fixed pattern.
-    fn find_room(&mut self) -> bool {
+    /// In play it must not end up behind a wall, but a spawn has no side to keep to.
+    fn find_room(&mut self, may_cross: bool) -> bool {
         let (from, up, height) = (self.state.position, self.state.up, self.state.height);
         let around = (0..8).map(|eighth| math::yaw_to_forward(45.0 * f64::from(eighth), up));
         let directions: ArrayVec<DVec3, 10> = [up].into_iter().chain(around).chain([-up]).collect();
         for radii in [0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0] {
             for direction in &directions {
                 let feet = from + *direction * (radii * self.state.radius);
-                if self.fits(feet, height) {
+                let axis = Capsule { radius: 0.0, ..self.state.capsule() };
+                if self.fits(feet, height) && (may_cross || self.scene.cast(axis, feet - from, Against::All).is_none())
+                {
                     self.state.position = feet;
                     self.separate(0.0);
                     return true;

@@ -11,18 +11,20 @@ use crate::world::{BodyId, Hit};
 impl Motor<'_> {
     /// What the character would first touch if it moved.
     pub fn sweep(&mut self, displacement: DVec3) -> Option<Hit> {
-        self.sweep_capsule(self.state.capsule(), displacement)
+        self.cast_capsule(self.state.capsule(), displacement)
     }
 
     /// What another capsule would first touch. It stops 4 mm short of the surface, as the character does.
-    pub fn sweep_capsule(&mut self, capsule: Capsule, displacement: DVec3) -> Option<Hit> {
+    pub fn cast_capsule(&mut self, capsule: Capsule, displacement: DVec3) -> Option<Hit> {
         let displacement = Some(self.bounded(displacement, limits::MOVE)).filter(|motion| *motion != DVec3::ZERO)?;
-        Some(self.scene.cast(capsule.checked().ok()?, displacement, Against::All)?.hit(displacement.length()))
+        let capsule = capsule.checked().ok()?;
+        let touch = self.probing_from(capsule.low, |motor| motor.scene.cast(capsule, displacement, Against::All))?;
+        Some(touch.hit(displacement.length()))
     }
 
     /// The first surface within 4 mm of the line from `origin` to `origin + reach`. Other characters do not count.
     pub fn cast_ray(&mut self, origin: DVec3, reach: DVec3) -> Option<Hit> {
-        self.without_characters(|motor| motor.sweep_capsule(Capsule::sphere(origin, 0.0), reach))
+        self.without_characters(|motor| motor.cast_capsule(Capsule::sphere(origin, 0.0), reach))
     }
 
     /// The nearest surface within `reach` metres of the capsule that `accept` passes, up to a reach of 10 m. Its
@@ -40,7 +42,8 @@ impl Motor<'_> {
 
     /// Whether a capsule would overlap nothing.
     pub fn capsule_fits(&mut self, capsule: Capsule) -> bool {
-        capsule.checked().is_ok() && self.scene.touching(capsule, -SKIN - 1e-4, Against::All, true).is_empty()
+        let is_clear = |motor: &mut Self| motor.scene.touching(capsule, -SKIN - 1e-4, Against::All, true).is_empty();
+        capsule.checked().is_ok() && self.probing_from(capsule.low, is_clear)
     }
 
     /// The velocity of a body's point, in m/s, in the same frame as the character's own
@@ -54,6 +57,11 @@ impl Motor<'_> {
     }
 
     /// Another character is a whole plane to this one, which is right only near the capsule.
+    pub(super) fn probing_from<T>(&mut self, low: DVec3, probe: impl FnOnce(&mut Self) -> T) -> T {
+        let is_near = low.distance(self.state.capsule().low) <= self.state.radius;
+        if is_near { probe(self) } else { self.without_characters(probe) }
+    }
+
     fn without_characters<T>(&mut self, probe: impl FnOnce(&mut Self) -> T) -> T {
         let fences = std::mem::take(&mut self.scene.cache.fences);
         let answer = probe(self);

@@ -52,8 +52,8 @@ impl<'a> Motor<'a> {
         self.outcome.restart(self.state.placement());
         self.scene.refresh();
         let (is_clear, is_airborne) = (self.scene.cache.clear == Some(self.state.capsule()), !self.state.is_grounded());
-        let (was_grounded, carried_to) = (is_mode_grounded || !is_airborne, self.state.position);
-        *self.notes = Notes { is_clear, was_grounded, is_airborne, carried_to, ..Notes::default() };
+        let was_grounded = is_mode_grounded || !is_airborne;
+        *self.notes = Notes { is_clear, was_grounded, is_airborne, ..Notes::default() };
         if self.scene.tick.dt() > self.dt {
             self.outcome.emit(Event::CutShort);
         }
@@ -72,7 +72,6 @@ impl<'a> Motor<'a> {
         } else if let Some(Crush { body, depth, .. }) = self.carry_and_push(&ride) {
             self.outcome.emit(Event::Crushed { body, depth });
         }
-        self.notes.carried_to = self.state.position;
     }
 
     fn carry_and_push(&mut self, ride: &Ride<'_>) -> Option<Crush> {
@@ -133,6 +132,7 @@ impl<'a> Motor<'a> {
             return Ride::line(travel);
         }
         let view = self.body(base.body);
+        self.notes.firm_base = view.as_ref().filter(|view| view.body.mass().is_none()).map(|view| view.id);
         self.notes.base_grip = view.as_ref().map(|view| (view.id, view.body.grip()));
         match view.filter(|view| !view.is_cut && base.kind != BaseKind::Character) {
             Some(view) if view.moves() || view.body.is_belt() => self.follow(view),

@@ -10,7 +10,7 @@ use crate::geometry::{Capsule, Slack, Sweep, math};
 use crate::limits;
 use crate::world::{BodyId, BodyView, Volume, nearest_to_body, sweep_body};
 
-type Ids = ArrayVec<BodyId, { limits::TRIGGERS }>;
+type Ids = ArrayVec<BodyId, { limits::VOLUMES }>;
 
 /// The water that a character is in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +74,7 @@ impl<'a> Motor<'a> {
 
     #[inline]
     pub(super) fn track_volumes(&mut self) {
-        let (capsule, travel) = (self.state.capsule(), self.state.position - self.notes.carried_to);
+        let (capsule, travel) = (self.state.capsule(), self.state.position - self.outcome.from.position);
         if self.state.volumes[0] != BodyId::ANONYMOUS || self.scene.may_have_volumes(&capsule.bounds().swept(-travel)) {
             self.find_volumes(capsule, travel);
         }
@@ -87,6 +87,8 @@ impl<'a> Motor<'a> {
             if view.body.volume().is_none() {
                 return;
             }
+            // Against a volume that moves, the way that the character came is where the volume would have put its start.
+            let travel = travel - view.travel_from(self.outcome.from.position);
             let was_inside = before.contains(&view.id);
             if nearest_to_body(view, &capsule).is_some() {
                 keep_lowest(if was_inside { &mut stayed } else { &mut entered }, view.id);

@@ -49,7 +49,7 @@ fn aim(motor: &mut Motor<'_>, input: &Input) -> DVec3 {
         && let Some(wanted) = math::across(movement, up).try_normalize()
     {
         let (forward, most) = (motor.state().forward(), facing.turn_rate * motor.dt());
-        let angle = math::atan2(forward.cross(wanted).dot(up), forward.dot(wanted));
+        let angle = math::angle_about(up, forward, wanted);
         motor.face(if angle.abs() <= most { wanted } else { math::turn(up, most.copysign(angle)) * forward });
     }
     movement

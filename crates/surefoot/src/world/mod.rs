@@ -3,6 +3,7 @@
 mod body;
 mod builtin;
 mod hull;
+mod layers;
 mod mesh;
 mod path;
 mod query;
@@ -11,8 +12,10 @@ mod tessellation;
 mod tick;
 mod view;
 
-pub use body::{Body, BodyId, Layers, Volume};
+pub use crate::id::BodyId;
+pub use body::{Body, Volume};
 pub use builtin::BuiltinWorld;
+pub use layers::Layers;
 pub use path::{Key, Path, Repeat, Trajectory};
 pub use query::{Filter, Hit, Overlap, Queries};
 pub(crate) use query::{escape_from_solids, nearest_to_body, sweep_body};

@@ -66,7 +66,7 @@ fn probes_with_bad_numbers_find_nothing() {
         }
         for bad in vectors(BAD) {
             let capsule = Capsule::new(DVec3::Y, bad, 0.1);
-            assert_eq!([motor.cast_ray(bad, DVec3::NEG_Y), motor.sweep_capsule(capsule, DVec3::X)], [None; 2]);
+            assert_eq!([motor.cast_ray(bad, DVec3::NEG_Y), motor.cast_capsule(capsule, DVec3::X)], [None; 2]);
             assert!(motor.find_floor(bad, 1.0).is_none() && !motor.fits(bad, 1.0) && !motor.capsule_fits(capsule));
         }
         for bad in [f64::NAN, -1.0] {

@@ -1,6 +1,7 @@
 //! Characters among characters.
 
 use surefoot::glam::DVec3;
+use surefoot::modes::{Builtin, Context, Game};
 use surefoot::{
     Body, BodyId, BuiltinWorld, Bystander, Capsule, Character, Config, Crowd, Input, Spawn, Tick, World, math,
 };
@@ -131,4 +132,22 @@ fn a_bystander_blocks() {
     let mut group = Group::new(floor(), &plain(), [[0.0; 3]]);
     group.run(60, |_| east(), &[Bystander::new(Capsule::standing([2.0, 0.0, 0.0], DVec3::Y, 0.5, 2.0))]);
     near(group.at(0).x, 1.5 - RADIUS - SKIN, 1e-6);
+}
+
+#[test]
+fn a_probe_beyond_a_neighbour_is_not_blocked_by_it() {
+    struct Prober;
+    impl Game for Prober {
+        type Mode = Builtin;
+        type Data = [bool; 2];
+        type Config = ();
+
+        fn tick(context: &mut Context<'_, Self>, _: f64) {
+            *context.data = [0.2, 10.0].map(|x| context.motor.fits(DVec3::new(x, SKIN, 0.0), 1.8));
+        }
+    }
+    let mut sim = Sim::<Prober>::of_game([floor()], plain(), (), [0.0; 3]);
+    let (tick, neighbour) = (sim.advance(), Bystander::new(Capsule::standing([0.7, 0.0, 0.0], DVec3::Y, 0.3, 1.8)));
+    Crowd::new().step_among::<Prober, _>(&mut [&mut sim.hero], &[idle()], &[neighbour], &sim.world, tick).unwrap();
+    assert_eq!(*sim.hero.data(), [false, true]);
 }

@@ -138,3 +138,21 @@ fn a_base_that_is_rescaled_or_made_again_in_place_keeps_its_rider() {
     sim.trace
         .always(|s| s.is_grounded() && (s.position().x - 2.0 * s.time).abs() < 1e-9 && s.velocity().y.abs() < 1e-9);
 }
+
+#[test]
+fn a_teleport_to_the_pose_just_set_still_carries_nobody() {
+    let mut sim = Sim::new([deck(4.0)], plain(), [0.0; 3]);
+    sim.step(idle());
+    sim.world.set_pose(0, [9.0, -0.1, 0.0]).unwrap();
+    sim.world.teleport(0, [9.0, -0.1, 0.0]).unwrap();
+    assert_eq!(sim.step(idle()).position().x, 0.0);
+}
+
+#[test]
+fn a_shifted_state_takes_its_moves_targets_along() {
+    let mut sim = Sim::new([floor()], plain(), [0.0; 3]);
+    sim.hero.add_move(surefoot::LayeredMove::to_point([2.0, 0.0, 0.0], 0.5)).unwrap();
+    sim.hero.shift(Pose::IDENTITY, Pose::at([100.0, 0.0, 0.0])).unwrap();
+    sim.run(0.5, idle());
+    near(sim.hero.position().x, 102.0, 1e-4);
+}

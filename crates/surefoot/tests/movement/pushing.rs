@@ -112,3 +112,13 @@ fn weight_and_a_limited_push_are_reported_for_dynamic_bodies() {
         assert_eq!((on_crate.body, on_raft.body), (BodyId(1), BodyId(0)));
     }
 }
+
+#[test]
+fn a_crate_that_is_grazed_early_in_a_long_move_is_pushed_whatever_is_cached() {
+    for padding in [0.0, 16.0] {
+        let bodies = [floor(), cuboid([1.0; 3], [1.0, 0.5, 0.79]).with_mass(10.0)];
+        let mut sim = Sim::new(bodies, tuned(|c| c.walk.speed = 600.0), [0.0; 3]);
+        sim.hero.set_cache_padding(padding);
+        assert_eq!(sim.step(east()).outcome.impulses().len(), 1);
+    }
+}

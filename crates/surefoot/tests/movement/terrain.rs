@@ -158,7 +158,17 @@ fn a_spawn_inside_something_takes_the_short_way_out() {
     let boxed = Sim::new([floor(), cuboid([6.0; 3], [1.0, 3.0, 0.0])], plain(), [0.0; 3]);
     assert!((-2.5..-2.3).contains(&boxed.hero.position().x) && boxed.hero.is_grounded());
     let duct = Sim::new([floor(), cuboid([40.0, 9.0, 40.0], [0.0, 5.7, 0.0])], plain(), [0.0; 3]);
-    assert_eq!((duct.hero.height(), duct.hero.position().x), (1.0, 0.0));
+    assert_eq!((duct.hero.height(), duct.hero.position().x, duct.hero.is_crouched()), (1.0, 0.0, true));
+}
+
+#[test]
+fn a_body_that_fills_a_closet_does_not_put_the_character_through_its_wall() {
+    let closet = Shape::cuboid([0.8, 2.2, 0.8]).unwrap().triangles();
+    let closet = Shape::mesh(closet.concat(), (0..12).map(|n| [3 * n, 3 * n + 1, 3 * n + 2])).unwrap();
+    let mut sim = Sim::new([floor(), Body::new(closet).at([0.0, 1.0, 0.0])], plain(), [0.0; 3]);
+    sim.step(idle());
+    sim.world.insert(9, cuboid([0.4, 2.2, 0.8], [0.2, 1.0, 0.0])).unwrap();
+    sim.run(0.2, idle()).always(|s| s.has("crushed") && s.position().length() < 0.11);
 }
 
 #[test]

@@ -46,3 +46,10 @@ fn wind_moves_the_character_and_an_updraught_lifts_it() {
     near_point(blow([3.0, 9.0, 0.0]), [3.0, 0.0, 0.0], 1e-9);
     near_point(blow([0.0, 14.0, 0.0]), [0.0, 0.5 * 4.0, 0.0], 1e-9);
 }
+
+#[test]
+fn a_rider_of_a_fast_train_crosses_a_thin_trigger_but_not_one_that_travels_with_it() {
+    let gate = |x: f64| cuboid([0.01, 9.0, 9.0], [x, 0.0, 0.0]).with_volume(Volume::Trigger);
+    let bodies = [moving(deck(9.0), [600.0, 0.0, 0.0], 0.0), gate(5.0), moving(gate(-2.0), [600.0, 0.0, 0.0], 0.0)];
+    assert_eq!(Sim::new(bodies, plain(), [0.0; 3]).run(0.1, idle()).events("entered"), [Event::entered(BodyId(1))]);
+}

@@ -173,7 +173,7 @@ impl BuiltinWorld {
     fn pose_next(&mut self, id: BodyId, pose: Pose, is_cut: bool) -> Result<(), Error> {
         let (mut slot, pose) = (self.slot(id)?, pose.checked()?);
         let body = &self.store[slot].body;
-        if body.pose == pose && body.path().is_none() {
+        if body.pose == pose && body.path().is_none() && self.store[slot].pending.is_none() {
             return Ok(());
         }
         let is_at_once = is_cut && !self.has_started;
