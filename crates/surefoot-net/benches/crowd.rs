@@ -1,11 +1,11 @@
 //! 256 bots on one server at 60 Hz, all within sight of each other, over simulated links.
 //!
 //! Only the server's calls are timed: taking in packets, advancing the world, stepping, and polling packets. It fails
-//! if a figure misses its target. `cargo bench -p surefoot-net -- --bytes-only` judges no time.
+//! if a figure misses its target. `cargo bench -p surefoot-net --bench crowd -- --bytes-only` judges no time.
 
 use std::error::Error;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use surefoot::glam::DVec3;
 use surefoot::{Body, BuiltinWorld, Character, Config, Input, InputFrame, Path, Shape, Spawn, math};
@@ -15,6 +15,19 @@ const BOTS: u64 = 256;
 const RATE: u64 = 60;
 const WARM_UP_SECONDS: u64 = 3;
 const SECONDS: u64 = 20;
+
+/// The time that this thread has run for, so that other programs count for less.
+#[cfg(unix)]
+fn thread_time() -> Duration {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+#[cfg(not(unix))]
+fn thread_time() -> Duration {
+    static BEGAN: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    BEGAN.elapsed()
+}
 
 /// Rolling ground in cells of 1 m, with a turning deck of 30 m above its middle.
 fn level() -> Result<BuiltinWorld, surefoot::Error> {
@@ -97,10 +110,10 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             bot.frame(number, now)?;
             arrived.extend(std::iter::from_fn(|| bot.up.receive(now)).map(|packet| (ClientId(number), packet)));
         }
-        let began = Instant::now();
+        let began = thread_time();
         serve(&mut server, &mut world, &arrived)?;
         let leaving: Vec<_> = std::iter::from_fn(|| server.poll_packet()).collect();
-        times.push(began.elapsed().as_secs_f64() * 1000.0);
+        times.push((thread_time() - began).as_secs_f64() * 1000.0);
         leaving.into_iter().for_each(|(client, packet)| bots[client.0 as usize].down.send(packet, now));
     }
 

@@ -184,7 +184,7 @@ impl Picture {
     }
 
     /// Writes how it differs from the one before it in the packet, whose id is no higher.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&self, bytes: &mut Vec<u8>, last: &Self) {
         let differences = [
             (self.frame != last.frame, NEW_FRAME),
@@ -194,13 +194,13 @@ impl Picture {
         ];
         let flags = differences.iter().fold(self.flags, |flags, &(is_set, flag)| flags | (u8::from(is_set) * flag));
         let offset = [0, 1, 2].map(|axis| self.position[axis] - last.position[axis]);
-        let mut head = Scratch::default();
-        head.unsigned((self.id - last.id).into());
-        head.byte(flags);
-        offset.into_iter().for_each(|steps| head.signed(steps));
-        self.velocity.into_iter().for_each(|steps| head.signed(steps.into()));
-        self.yaw.to_le_bytes().into_iter().for_each(|byte| head.byte(byte));
-        head.append_to(bytes);
+        Scratch::append(bytes, |head| {
+            head.unsigned((self.id - last.id).into());
+            head.byte(flags);
+            offset.into_iter().for_each(|steps| head.signed(steps));
+            self.velocity.into_iter().for_each(|steps| head.signed(steps.into()));
+            self.yaw.to_le_bytes().into_iter().for_each(|byte| head.byte(byte));
+        });
         names::write(bytes, self.mode_code, self.mode);
         if flags & NEW_FRAME != 0 {
             bytes.put(&self.frame.map_or(0, |frame| frame.0.wrapping_add(1)));

@@ -1,22 +1,26 @@
-//! Postcard's integers, written on the stack. A server writes a remote character's for every client that sees it, which
+//! Postcard's integers, written directly. A server writes a remote character's for every client that sees it, which
 //! is too often to go through serde.
 
 /// Room for the longest run of numbers that is written at once, and for the spare bytes of the last.
 const ROOM: usize = 64;
 
-pub(super) struct Scratch {
-    bytes: [u8; ROOM],
+pub(super) struct Scratch<'a> {
+    bytes: &'a mut [u8],
     length: usize,
 }
 
-impl Default for Scratch {
+impl Scratch<'_> {
+    /// Appends what `write` writes, with one check of the vector's capacity.
     #[inline]
-    fn default() -> Self {
-        Self { bytes: [0; ROOM], length: 0 }
+    pub fn append(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Scratch<'_>)) {
+        let start = bytes.len();
+        bytes.extend_from_slice(&[0; ROOM]);
+        let mut scratch = Scratch { bytes: &mut bytes[start..], length: 0 };
+        write(&mut scratch);
+        let end = start + scratch.length;
+        bytes.truncate(end);
     }
-}
 
-impl Scratch {
     #[inline]
     pub fn byte(&mut self, byte: u8) {
         self.bytes[self.length] = byte;
@@ -41,14 +45,6 @@ impl Scratch {
     pub fn signed(&mut self, value: i64) {
         self.unsigned(((value << 1) ^ (value >> 63)) as u64);
     }
-
-    #[inline]
-    pub fn append_to(&self, bytes: &mut Vec<u8>) {
-        // A copy of a fixed size is quicker than one of the right size.
-        let end = bytes.len() + self.length;
-        bytes.extend_from_slice(&self.bytes);
-        bytes.truncate(end);
-    }
 }
 
 #[cfg(test)]
@@ -59,10 +55,11 @@ mod tests {
     fn numbers_of_every_length_are_postcards() {
         let edges = (0..64).flat_map(|bit| [-1, 0, 1].map(|step| (1_i64 << bit).wrapping_add(step)));
         for value in edges.flat_map(|value| [value, value.wrapping_neg()]) {
-            let (mut scratch, mut bytes) = (Scratch::default(), Vec::new());
-            scratch.signed(value);
-            scratch.unsigned(value as u64);
-            scratch.append_to(&mut bytes);
+            let mut bytes = Vec::new();
+            Scratch::append(&mut bytes, |scratch| {
+                scratch.signed(value);
+                scratch.unsigned(value as u64);
+            });
             assert_eq!(bytes, postcard::to_allocvec(&(value, value as u64)).unwrap());
         }
     }
