@@ -137,10 +137,15 @@ impl Motor<'_> {
     #[inline]
     fn support(&mut self, feet: DVec3, length: f64, search: Search<'_>) -> Option<Stand> {
         let base = self.state.base();
+        let has_rivals = self.scene.cache.touches.windows(2).any(|pair| pair[0].body != pair[1].body);
         let mut best: Option<(&Touch, Support, f64)> = None;
         for touch in &self.scene.cache.touches {
             let Some(support) = self.support_of(touch, search) else { continue };
+            let carries =
+                || touch.source == Source::Moving || self.body(touch.body).is_some_and(|view| view.body.is_belt());
             let bias = if Some(touch.body) == base { BASE_BIAS } else { 0.0 };
+            // A belt or a deck that is set flush into a floor is meant to be stood on.
+            let bias = bias + if has_rivals && carries() { 2.0 * BASE_BIAS } else { 0.0 };
             // Any face comes before any edge.
             let rank = touch.fraction * length + touch.gap - bias + if touch.on_edge { 1.0 } else { 0.0 };
             if best.is_none_or(|(_, _, least)| rank < least) {

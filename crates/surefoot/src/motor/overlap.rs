@@ -86,9 +86,11 @@ impl Motor<'_> {
         if depth > 0.0 {
             let pressed = planes.iter().filter(|plane| plane.offset > 0.0);
             let apart = pressed.map(|plane| plane.normal * plane.offset).sum::<DVec3>().clamp_length_max(depth);
-            let push =
-                nearest_allowed(DVec3::ZERO, &planes).filter(|push| push.length() <= 2.0 * depth).unwrap_or(apart);
-            self.shove(push, Against::All);
+            match nearest_allowed(DVec3::ZERO, &planes).filter(|push| push.length() <= 2.0 * depth) {
+                Some(push) => self.shove(push, Against::All),
+                // In a queue it must lean on the next, or the push would never reach the end.
+                None => self.without_characters(|motor| motor.shove(apart, Against::All)),
+            };
         }
     }
 

@@ -62,7 +62,7 @@ impl Motor<'_> {
         if is_near { probe(self) } else { self.without_characters(probe) }
     }
 
-    fn without_characters<T>(&mut self, probe: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn without_characters<T>(&mut self, probe: impl FnOnce(&mut Self) -> T) -> T {
         let fences = std::mem::take(&mut self.scene.cache.fences);
         let answer = probe(self);
         self.scene.cache.fences = fences;

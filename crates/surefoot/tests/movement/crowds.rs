@@ -151,3 +151,13 @@ fn a_probe_beyond_a_neighbour_is_not_blocked_by_it() {
     Crowd::new().step_among::<Prober, _>(&mut [&mut sim.hero], &[idle()], &[neighbour], &sim.world, tick).unwrap();
     assert_eq!(*sim.hero.data(), [false, true]);
 }
+
+#[test]
+fn a_push_is_passed_along_a_queue() {
+    let mut group = Group::new(floor(), &plain(), [0.0, 0.7, 1.4, 2.1].map(|x| [x, 0.0, 0.0]));
+    group.world.insert(1, moving(cuboid([0.2, 3.0, 4.0], [-0.5, 1.5, 0.0]), [1.0, 0.0, 0.0], 0.0)).unwrap();
+    group.run(300, |_| idle(), &[]);
+    near(group.at(0).x, 4.6 + RADIUS + SKIN, 1e-3);
+    // Each link passes the push on through an overlap of a few ticks' travel.
+    (1..4).for_each(|place| near(group.at(place).x - group.at(place - 1).x, 2.0 * RADIUS, 5.0 / 60.0));
+}

@@ -179,3 +179,13 @@ fn a_rider_is_scraped_off_by_a_wall_and_inherits_nothing_from_it() {
     near(run.most(|s| s.position().x), 3.0 - RADIUS - SKIN, 1e-6);
     near(run.first_where(|s| !s.is_grounded()).velocity().x, 0.0, 1e-9);
 }
+
+#[test]
+fn a_belt_or_a_deck_set_flush_into_the_floor_carries() {
+    let strip = cuboid([4.0, 0.2, 40.0], [0.0, -0.1, 0.0]);
+    for body in [strip.clone().with_surface_velocity([0.0, 0.0, 3.0]), moving(strip, [0.0, 0.0, 3.0], 0.0)] {
+        let mut sim = Sim::new([floor(), body], plain(), [-4.0, 0.0, 0.0]);
+        assert_eq!(sim.run(2.0, east()).events("base-changed").len(), 2);
+        near(sim.hero.position().z, 3.0, 0.051);
+    }
+}
