@@ -2,8 +2,9 @@
 
 use std::error::Error;
 use std::net::ToSocketAddrs;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use avian3d::prelude::{Physics, PhysicsTime};
 use bevy::diagnostic::FrameCount;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -26,6 +27,8 @@ const GHOST: Color = Color::srgba(1.0, 1.0, 1.0, 0.3);
 
 /// The first frames stall while shaders are compiled, for long enough that a connection would time out.
 const WARM_UP_FRAMES: u32 = 10;
+/// How much of each frame may go to joining.
+const JOINING_SLICE: Duration = Duration::from_millis(150);
 
 #[derive(Resource)]
 pub struct Session {
@@ -89,7 +92,8 @@ pub fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, link_panel.run_if(|shown: Res<IsShown>| shown.0));
 }
 
-fn spawn(mut commands: Commands, start: Res<Start>) {
+fn spawn(mut commands: Commands, start: Res<Start>, mut physics: ResMut<Time<Physics>>) {
+    physics.pause();
     let waiting = Appearance::of(start.player(), "joining", start.player().config());
     commands.spawn((Player, CharacterInput::default(), waiting.clone(), Figure::new(SKY_BLUE)));
     commands.spawn((Ghost, waiting, Figure::new(GHOST)));
@@ -119,7 +123,14 @@ fn predict(
         return Ok(());
     };
     let (mut input, mut eye) = player.into_inner();
+    // Joining takes several round trips, and at one a frame a slow machine would run out of time.
+    let began = Instant::now();
     link.receive(client);
+    while client.status() == Status::Joining && began.elapsed() < JOINING_SLICE {
+        link.send(client);
+        std::thread::sleep(Duration::from_millis(2));
+        link.receive(client);
+    }
     while let Some(tick) = client.next_tick() {
         scenario.advance(script, tick.number())?;
         eye.0.follow(client.step(input.take(), script)?, tick.dt());
