@@ -3,6 +3,7 @@
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::pbr::{DistanceFog, FogFalloff};
 use bevy::prelude::*;
+use bevy::render::view::NoIndirectDrawing;
 use bevy_surefoot::prelude::*;
 use surefoot::{Capsule, Filter, Queries};
 
@@ -57,6 +58,8 @@ fn spawn(mut commands: Commands, plain: Res<IsPlain>) {
             ..default()
         }),
         Tonemapping::None,
+        // The scene is small, and software Vulkan can stall on indirect draws.
+        NoIndirectDrawing,
         if plain.0 { Msaa::Off } else { Msaa::Sample4 },
         DistanceFog { color: HAZE, falloff: FogFalloff::Linear { start: 45.0, end: 280.0 }, ..default() },
     ));

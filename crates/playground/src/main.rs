@@ -18,6 +18,7 @@ use std::process::ExitCode;
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
 use bevy::window::WindowResolution;
 use bevy_surefoot::SurefootPlugin;
 use clap::Parser;
@@ -52,8 +53,10 @@ fn play(options: Options) -> Result<AppExit, Box<dyn std::error::Error>> {
     let session = options.connect.map(|server| online::Session::open(&server, &mut stage)).transpose()?;
     let window =
         Window { title: "Surefoot playground".into(), resolution: WindowResolution::new(1280, 720), ..default() };
+    // Shaders are then ready within the first frames, before a server is joined.
+    let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
     let mut app = App::new();
-    app.add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
+    app.add_plugins(DefaultPlugins.set(renderer).set(WindowPlugin { primary_window: Some(window), ..default() }))
         .add_plugins((PhysicsPlugins::default(), SurefootPlugin::default()))
         .configure_sets(Update, (Frame::Observe, Frame::Pose).chain())
         .insert_resource(stage)

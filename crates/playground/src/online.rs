@@ -166,7 +166,10 @@ fn show_others(
     let (mut gone, before) = (shown.clone(), shown.len());
     for remote in session.client.remotes(&stage.script) {
         gone.remove(&remote.id);
-        let entity = *shown.entry(remote.id).or_insert_with(|| commands.spawn(Figure::new(ORANGE)).id());
+        let is_blue = stage.scenario.name_of(remote.id).is_some_and(|name| name.starts_with("blue"));
+        let entity = *shown
+            .entry(remote.id)
+            .or_insert_with(|| commands.spawn(Figure::new(if is_blue { SKY_BLUE } else { ORANGE })).id());
         commands.entity(entity).insert(appearance_of(&remote, &session.config));
     }
     for (id, entity) in gone {
@@ -174,7 +177,7 @@ fn show_others(
         commands.entity(entity).despawn();
     }
     if shown.len() != before {
-        notice.show(format!("Other players in sight: {}.", shown.len()));
+        notice.show(format!("Other characters in sight: {}.", shown.len()));
     }
 }
 
