@@ -210,7 +210,6 @@ impl CoreState {
     }
 }
 
-#[allow(clippy::missing_errors_doc)]
 impl CoreState {
     /// Adds a velocity, in m/s. An upward part lifts the character off the ground.
     pub fn add_impulse(&mut self, velocity: impl Into<DVec3>) -> Result<(), Error> {

@@ -75,17 +75,26 @@ set_of_modes!(Or<A, B>, [A, B], First(A), Second(B));
 // Saved states hold a variant's position, so new ones go at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Builtin {
+    /// On foot.
     Walking(Walking),
+    /// In the air.
     Falling(Falling),
+    /// In the momentum slide.
     Sliding(Sliding),
+    /// Lying down.
     Prone(Prone),
+    /// In a dash.
     Dashing(Dashing),
+    /// Pulling up onto a ledge.
     Mantling(Mantling),
+    /// Running along a wall.
     WallRunning(WallRunning),
+    /// On a ladder.
     Climbing(Climbing),
+    /// In water.
     Swimming(Swimming),
+    /// In free flight.
     Flying(Flying),
 }
 

@@ -84,7 +84,6 @@ pub struct Overlap {
 /// Queries on any [`World`], against the poses at the end of a tick.
 ///
 /// Each returns an error for a number that is not finite or a tick that the world does not hold.
-#[allow(clippy::missing_errors_doc)]
 pub trait Queries: World {
     /// The first surface on the line from `origin` to `origin + reach`. A ray that starts inside a box or a hull
     /// leaves it freely.

@@ -80,7 +80,6 @@ fn points(
 }
 
 /// Each constructor returns [`Error::Invalid`] for a size that is not positive and finite, or is past the [`limits`].
-#[allow(clippy::missing_errors_doc)]
 impl Shape {
     /// A box of this full size.
     pub fn cuboid(full_size: impl Into<DVec3>) -> Result<Self, Error> {
