@@ -108,7 +108,9 @@ impl Motor<'_> {
             motion = up * -search.depth;
             fraction = self.scene.sweep(sphere, motion, TOGETHER, Against::All);
         }
-        let fallen = motion * fraction?;
+        // So short a sweep only grazes an edge that is nearly beside the capsule, yet a slot of such edges holds it.
+        let Some(fraction) = fraction else { return self.wedge(from) };
+        let fallen = motion * fraction;
         let steep = self.scene.cache.touches[0].normal;
         self.support(from + fallen, motion.length(), search).or_else(|| self.slip_down(from, fallen, steep, search))
     }

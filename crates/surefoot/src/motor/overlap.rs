@@ -158,9 +158,13 @@ impl Motor<'_> {
         let (from, up, height) = (self.state.position, self.state.up, self.state.height);
         let around = (0..8).map(|eighth| math::yaw_to_forward(45.0 * f64::from(eighth), up));
         let directions: ArrayVec<DVec3, 10> = [up].into_iter().chain(around).chain([-up]).collect();
-        for radii in [0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0] {
-            for direction in &directions {
-                let feet = from + *direction * (radii * self.state.radius);
+        let near =
+            [0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0].map(|radii| (radii * self.state.radius, &directions[..]));
+        // Walls are no thinner for a small capsule. Far down is left out, since that is under the floor.
+        let far = [0.3, 0.6, 1.0, 1.5, 2.0, 2.4].map(|metres| (metres, &directions[..9]));
+        for (distance, directions) in near.into_iter().chain(far.into_iter().filter(|ring| ring.0 > near[8].0)) {
+            for direction in directions {
+                let feet = from + *direction * distance;
                 let axis = Capsule { radius: 0.0, ..self.state.capsule() };
                 if self.fits(feet, height) && (may_cross || self.scene.cast(axis, feet - from, Against::All).is_none())
                 {

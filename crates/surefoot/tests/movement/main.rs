@@ -10,6 +10,7 @@ mod presets;
 mod pushing;
 mod riding;
 mod shapes;
+mod soaked;
 mod steps;
 mod terrain;
 mod volumes;
