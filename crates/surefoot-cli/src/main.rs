@@ -1,5 +1,6 @@
 //! The `surefoot` command.
 
+mod audit;
 mod config;
 mod console;
 mod demo;
@@ -26,6 +27,10 @@ enum Command {
     Run(run::Options),
     /// Count a level's triangles and moving nodes, and measure it
     Inspect(inspect::Options),
+    /// Set bots loose on a level, and report where they fell out, were trapped or were crushed
+    Audit(audit::command::Options),
+    /// Test the motor itself with bots of many sizes, presets and tick rates
+    Soak(audit::soak::Options),
     /// Print every setting of a preset or a config file
     Config(config::Options),
     /// Play the built-in scenarios, print what they measure and plot them
@@ -44,6 +49,8 @@ fn main() -> ExitCode {
     let done = match Arguments::parse().command.unwrap_or(Command::Demo(demo::Options::default())) {
         Command::Run(options) => run::run(&options),
         Command::Inspect(options) => inspect::run(&options),
+        Command::Audit(options) => audit::command::run(&options),
+        Command::Soak(options) => audit::soak::run(&options),
         Command::Config(options) => config::run(&options),
         Command::Demo(options) => demo::run(&options),
         Command::Serve(options) => net::serve::run(&options),

@@ -111,7 +111,7 @@ impl Report {
 }
 
 /// Refuses an output that is one of the scenario's own files, or another output.
-fn refuse_overwriting<'a>(scenario: &Scenario, outputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+pub fn refuse_overwriting<'a>(scenario: &Scenario, outputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
     let full = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
     let mut taken: Vec<PathBuf> = scenario.files().map(full).collect();
     for output in outputs {

@@ -1,5 +1,6 @@
 //! The built binary, as a user runs it.
 
+mod audit;
 mod demo;
 mod files;
 mod network;

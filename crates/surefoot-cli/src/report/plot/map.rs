@@ -4,8 +4,9 @@ use anyhow::Result;
 use glam::{DVec2, DVec3};
 use plotters::prelude::*;
 use surefoot::Aabb;
+use surefoot_scene::Scenario;
 
-use super::{Area, BELOW, Figure, GAP, INK, LEFT, WIDTH, chart, draw_axes, draw_line, scenery};
+use super::{Area, BELOW, Chart, Figure, GAP, INK, LEFT, WIDTH, chart, draw_axes, draw_line, scenery};
 
 const INNER_WIDTH: f64 = (WIDTH - LEFT - 2 * GAP) as f64;
 /// The least and most pixels that a map is tall.
@@ -14,6 +15,7 @@ const INNER_HEIGHT: [f64; 2] = [130.0, 360.0];
 const SURROUNDINGS: f64 = 1.2;
 /// How far beyond the feet, along the line of sight, bodies are still drawn.
 const DEPTH: f64 = 0.3;
+const ABOVE: (DVec3, DVec3, [&str; 2]) = (DVec3::X, DVec3::NEG_Z, ["from above: x, m", "z, m"]);
 
 pub(super) struct Map {
     right: DVec3,
@@ -30,19 +32,26 @@ impl Map {
         let paths = Aabb::around(points.flat_map(|point| point.predicted.into_iter().chain([point.position])));
         let paths = [paths, figure.scenario.bounds()].into_iter().find(|bounds| bounds.size().is_finite());
         let paths = paths.unwrap_or(Aabb::new(DVec3::ZERO, DVec3::ZERO));
-        let above = (DVec3::X, DVec3::NEG_Z, ["from above: x, m", "z, m"]);
         let side = match paths.size().z > 1.2 * paths.size().x {
             true => (DVec3::Z, DVec3::Y, ["from the side: z, m", "y, m"]),
             false => (DVec3::X, DVec3::Y, ["from the side: x, m", "y, m"]),
         };
         let maps =
-            [above, side].map(|(right, up, names)| Self { right, up, names, window: paths, pixels_a_metre: 1.0 });
+            [ABOVE, side].map(|(right, up, names)| Self { right, up, names, window: paths, pixels_a_metre: 1.0 });
         let room = DVec2::new(INNER_WIDTH, INNER_HEIGHT[1]);
         let [above, side] = maps.each_ref().map(|map| (room / map.needed(paths)).min_element());
         // One scale lines the maps up, which is worth some empty space.
         let shared = Some(above.min(side)).filter(|least| above.max(side) < 2.0 * least);
         let [first, second] = maps;
         [first.framing(paths, shared.unwrap_or(above)), second.framing(paths, shared.unwrap_or(side))]
+    }
+
+    /// From above alone, at most `tallest` pixels tall.
+    pub fn above(paths: Aabb, tallest: f64) -> Self {
+        let (right, up, names) = ABOVE;
+        let map = Self { right, up, names, window: paths, pixels_a_metre: 1.0 };
+        let pixels_a_metre = (DVec2::new(INNER_WIDTH, tallest) / map.needed(paths)).min_element();
+        map.framing(paths, pixels_a_metre)
     }
 
     /// The metres across and up that hold `paths` and their surroundings.
@@ -75,11 +84,17 @@ impl Map {
         (self.window.size().y * self.pixels_a_metre).round() as u32 + GAP + BELOW
     }
 
-    pub fn draw(&self, area: &Area<'_>, figure: &Figure) -> Result<()> {
+    /// Draws the bodies and the axes.
+    pub fn backdrop<'a, 'b>(&self, area: &'a Area<'b>, scenario: &Scenario) -> Result<Chart<'a, 'b>> {
         let Aabb { min, max } = self.window;
         let mut chart = chart(area, [min.x, max.x], [min.y, max.y])?;
-        scenery::draw(&mut chart, self, &figure.scenario)?;
+        scenery::draw(&mut chart, self, scenario)?;
         draw_axes(&mut chart, self.names, self.height() as usize / 32, self.up.element_sum())?;
+        Ok(chart)
+    }
+
+    pub fn draw(&self, area: &Area<'_>, figure: &Figure) -> Result<()> {
+        let mut chart = self.backdrop(area, &figure.scenario)?;
         let flat = |point: DVec3| -> (f64, f64) { self.seen(point).truncate().into() };
         for track in figure.tracks.iter().rev() {
             draw_line(&mut chart, track.points.iter().map(|point| flat(point.position)), track.colour.stroke_width(2))?;

@@ -2,6 +2,7 @@
 
 mod history;
 mod map;
+pub mod pins;
 mod scenery;
 
 use anyhow::Result;
@@ -123,11 +124,7 @@ pub fn svg(figures: &[Figure]) -> Result<String> {
             history::modes_height(figure),
         ]
     };
-    let mut text = String::new();
-    {
-        let root =
-            SVGBackend::with_string(&mut text, (WIDTH, layouts.iter().flat_map(heights).sum())).into_drawing_area();
-        root.fill(&WHITE)?;
+    picture(layouts.iter().flat_map(heights).sum(), |root| {
         let mut rest = root.clone();
         for layout @ (figure, maps, legend) in &layouts {
             let [title, names, above, side, speed, modes] = heights(layout).map(|height| {
@@ -142,6 +139,17 @@ pub fn svg(figures: &[Figure]) -> Result<String> {
             history::draw_speed(&speed, figure)?;
             history::draw_modes(&modes, figure)?;
         }
+        Ok(())
+    })
+}
+
+/// The text of a white picture that `draw` has drawn on.
+fn picture(height: u32, draw: impl FnOnce(&Area<'_>) -> Result<()>) -> Result<String> {
+    let mut text = String::new();
+    {
+        let root = SVGBackend::with_string(&mut text, (WIDTH, height)).into_drawing_area();
+        root.fill(&WHITE)?;
+        draw(&root)?;
         root.present()?;
     }
     // Smoothing would show a seam between every two triangles.
