@@ -56,7 +56,10 @@ impl Player {
         let held = held | sometimes(0.15, Button::SLIDE) | sometimes(0.12, Button::DASH) | sometimes(0.1, Button::JUMP);
         let tapped = sometimes(0.3, Button::JUMP) | sometimes(0.1, Button::CROUCH) | sometimes(0.1, Button::SLIDE);
         let spread = if random.bool() { 180.0 } else { 40.0 };
-        let yaw = self.whim.yaw + between(random, -spread, spread);
+        // Otherwise a bot would spend most of its life against walls.
+        let is_blocked = math::across(character.relative_velocity(), character.up()).length() < 1.0;
+        let yaw =
+            self.whim.yaw + if is_blocked && random.bool() { 180.0 } else { 0.0 } + between(random, -spread, spread);
         Whim {
             // Levels are built along their axes, so moves exactly along them meet seams that others miss.
             yaw: if random.u8(..5) == 0 { (yaw / 45.0).round() * 45.0 } else { yaw },

@@ -47,23 +47,27 @@ impl Start {
     }
 }
 
-/// Seeded places on walkable ground. With `prefers_indoors`, a level that has many places between walls keeps only
+/// Seeded places on walkable ground. With `prefers_indoors`, a level with most places between walls keeps only
 /// those, which leaves out its roofs.
 pub fn find(arena: &Arena, config: &Arc<Config>, up: DVec3, prefers_indoors: bool, seed: u64) -> Result<Vec<Start>> {
     let (world, mut random) = (arena.scenario.world(), Rng::with_seed(seed));
     let judge = Judge::new(arena, &config.collision, &world);
-    let (least_rise, mut total, mut floors) = (math::sin_cos(config.max_slope).1, 0.0, Vec::new());
+    let (least_rise, mut sides) = (math::sin_cos(config.max_slope).1, [(0.0, Vec::new()), (0.0, Vec::new())]);
     for body in judge.bodies() {
         let local_up = body.end.rotation.conjugate() * up;
         for triangle @ &[a, b, c] in &body.surface.triangles {
             let normal = (b - a).cross(c - a);
             if normal.dot(local_up).abs() > least_rise * normal.length() {
+                let (total, floors) = &mut sides[usize::from(normal.dot(local_up) < 0.0)];
                 // By area alone, a plane that reaches to the horizon would take every bot.
-                total += normal.length().sqrt();
-                floors.push((total, body, triangle));
+                *total += normal.length().sqrt();
+                floors.push((*total, body, triangle));
             }
         }
     }
+    // What faces down is a ceiling or the inside of a hollow slab, unless the level is wound the other way.
+    let [upward, downward] = sides;
+    let (total, floors) = if upward.0 > 0.1 * downward.0 { upward } else { downward };
     let (mut indoors, mut outdoors) = (Vec::new(), Vec::new());
     for _ in 0..TRIES {
         let drawn = random.f64() * total;
@@ -87,7 +91,7 @@ pub fn find(arena: &Arena, config: &Arc<Config>, up: DVec3, prefers_indoors: boo
             break;
         }
     }
-    if 4 * indoors.len() < outdoors.len() {
+    if indoors.len() < outdoors.len() {
         indoors.append(&mut outdoors);
     }
     Ok(indoors)

@@ -154,3 +154,13 @@ fn a_short_soak_reaches_every_mode_and_finds_no_fault() {
     let modes = "climbing dashing falling flying mantling prone sliding swimming walking wall-running";
     assert_has(&Folder::with(&[]).output("soak --ticks 150000"), &modes.split(' ').collect::<Vec<_>>());
 }
+
+#[test]
+fn spawns_are_found_on_top_of_a_hollow_slab_and_not_inside_it() {
+    let top = "v -9 4 -9\nv -9 4 9\nv 9 4 9\nv 9 4 -9\nf -4 -3 -2 -1\n";
+    let bottom = "v -9 0 -9\nv 9 0 -9\nv 9 0 9\nv -9 0 9\nf -4 -3 -2 -1\n";
+    let sides = "f 1 2 8 5\nf 2 3 7 8\nf 3 4 6 7\nf 4 1 5 6\n";
+    let folder = Folder::with(&[("slab.obj", &[top, bottom, sides].concat())]);
+    let (status, findings) = audit(&folder, "slab.obj --ticks 8000");
+    assert!(status == 1 && findings.iter().all(|finding| finding["kind"] == "fell" && position(finding).y > 3.0));
+}
