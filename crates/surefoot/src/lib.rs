@@ -31,7 +31,6 @@
 //! is no I/O and no clock.
 
 mod character;
-#[cfg(doctest)]
 mod docs;
 mod error;
 mod geometry;
