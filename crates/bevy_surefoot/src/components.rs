@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use surefoot::modes::{Game, Standard};
-use surefoot::{Config, CoreState, Input, InputLatch, Outcome, Placement, State};
+use surefoot::{Character, Config, CoreState, Input, InputLatch, Outcome, Placement, State};
 
 use crate::reflect::ConfigFields;
 
@@ -69,6 +69,11 @@ impl CharacterInput {
         self.played
     }
 
+    #[cfg(feature = "net")]
+    pub(crate) fn show_played(&mut self, input: Input) {
+        self.played = input;
+    }
+
     /// Takes the input for a tick. The plugin does this for every [`CharacterController`].
     pub fn take(&mut self) -> Input {
         self.played = self.latch.take();
@@ -114,10 +119,29 @@ pub struct CharacterOutcome {
     pub(crate) after: CoreState,
     pub(crate) drawn: Placement,
     pub(crate) fraction: f64,
+    /// How many ticks it has followed.
+    pub(crate) ticks: u64,
 }
 
 impl CharacterOutcome {
-    /// Where its `Transform` puts it in the world on this frame, with the capsule's height.
+    pub(crate) fn of<G: Game>(character: &Character<G>) -> Self {
+        Self {
+            outcome: character.outcome().clone(),
+            after: **character,
+            drawn: character.placement(),
+            fraction: 1.0,
+            ticks: 0,
+        }
+    }
+
+    /// Takes the tick that a character has just played.
+    pub(crate) fn follow<G: Game>(&mut self, character: &Character<G>) {
+        self.outcome.clone_from(character.outcome());
+        self.after = **character;
+        self.ticks += 1;
+    }
+
+    /// Where its `Transform` puts it in the world on this frame, with its height.
     pub fn drawn(&self) -> Placement {
         self.drawn
     }
@@ -128,3 +152,20 @@ impl CharacterOutcome {
         self.fraction
     }
 }
+
+/// On a character: the entity of the collider that Avian's bodies, sensors and ray casts meet.
+#[derive(Component, Debug)]
+#[relationship_target(relationship = HitboxOf, linked_spawn)]
+pub struct Hitbox(Entity);
+
+impl Hitbox {
+    /// The collider's entity. Leave it out of the character's own ray casts.
+    pub fn entity(&self) -> Entity {
+        self.0
+    }
+}
+
+/// On the entity that a ray or a collision reports: the character that was hit.
+#[derive(Component, Clone, Copy, Debug)]
+#[relationship(relationship_target = Hitbox)]
+pub struct HitboxOf(pub Entity);

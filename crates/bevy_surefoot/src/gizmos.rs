@@ -2,12 +2,14 @@
 
 use bevy::color::palettes::tailwind;
 use bevy::prelude::*;
+use surefoot::config::CharacterShape;
 use surefoot::{ContactKind, World as _};
 
+use crate::hitbox::rotation_of;
 use crate::mirror::Hierarchy;
 use crate::{CharacterOutcome, CharacterWorld, SurefootSystems, ToBevy};
 
-/// Draws each character's capsule and facing (white), floor (green), walls (orange), ceilings (red) and base (violet).
+/// Draws each character's shape and facing (white), floor (green), walls (orange), ceilings (red) and base (violet).
 #[derive(Default)]
 #[non_exhaustive]
 pub struct CharacterGizmosPlugin;
@@ -33,8 +35,15 @@ fn draw(
         let drawn = outcome.drawn();
         let (radius, height) = (outcome.after.radius() as f32, drawn.height as f32);
         let centre = (drawn.position + drawn.up * (drawn.height / 2.0)).to_bevy();
-        let capsule = Capsule3d::new(radius, (height - 2.0 * radius).max(0.0));
-        gizmos.primitive_3d(&capsule, Isometry3d::new(centre, drawn.rotation().to_bevy()), Color::WHITE);
+        let shape = outcome.after.shape();
+        let at = Isometry3d::new(centre, rotation_of(shape, drawn).to_bevy());
+        match shape {
+            CharacterShape::Cylinder => _ = gizmos.primitive_3d(&Cylinder::new(radius, height), at, Color::WHITE),
+            CharacterShape::Box => {
+                gizmos.primitive_3d(&Cuboid::new(2.0 * radius, height, 2.0 * radius), at, Color::WHITE)
+            }
+            _ => _ = gizmos.primitive_3d(&Capsule3d::new(radius, (height - 2.0 * radius).max(0.0)), at, Color::WHITE),
+        }
         gizmos.arrow(centre, centre + drawn.forward.to_bevy() * (radius * 2.5), Color::WHITE);
 
         for contact in outcome.contacts() {

@@ -4,13 +4,13 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 use surefoot::{BodyId, Impulse, World as _};
 
-use crate::{CharacterOutcome, CharacterWorld, ToBevy};
+use crate::{CharacterController, CharacterOutcome, CharacterWorld, ToBevy};
 
 /// The most acceleration that weight gives a body, in m/s². More would drive a pebble through the floor.
 const MOST_WEIGHT: f32 = 100.0;
 
 pub(crate) fn push_bodies(
-    outcomes: Query<&CharacterOutcome>,
+    outcomes: Query<&CharacterOutcome, With<CharacterController>>,
     colliders: Query<&ColliderOf>,
     mut bodies: Query<Forces>,
     world: Res<CharacterWorld>,

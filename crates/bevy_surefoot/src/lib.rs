@@ -13,19 +13,24 @@ mod gizmos;
 mod hitbox;
 mod impulses;
 mod mirror;
+#[cfg(feature = "net")]
+pub mod net;
 mod placing;
 mod plugin;
 mod reflect;
+mod smooth_view;
 mod step;
 
-pub use components::{CharacterController, CharacterInput, CharacterOutcome, CharacterState, GameConfig};
+pub use components::{
+    CharacterController, CharacterInput, CharacterOutcome, CharacterState, GameConfig, Hitbox, HitboxOf,
+};
 pub use convert::{ToBevy, ToSurefoot};
 pub use event::CharacterEvent;
 #[cfg(feature = "gizmos")]
 pub use gizmos::{CharacterGizmos, CharacterGizmosPlugin};
-pub use hitbox::{Hitbox, HitboxOf};
-pub use mirror::{CharacterTick, CharacterWorld, StableId, Surface};
+pub use mirror::{CharacterTick, CharacterWorld, StableId, Surface, Unwatched};
 pub use plugin::{SurefootPlugin, SurefootSystems};
+pub use smooth_view::SmoothView;
 pub use surefoot;
 
 /// What most games use.
@@ -41,3 +46,7 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/bevy.md")]
 struct Guide;
+
+#[cfg(all(doctest, feature = "net"))]
+#[doc = include_str!("../../../docs/bevy-multiplayer.md")]
+struct MultiplayerGuide;

@@ -7,7 +7,7 @@ use surefoot::modes::Game;
 use surefoot::{CoreState, Error, Placement, Pose, World as _, math};
 
 use crate::mirror::Hierarchy;
-use crate::{CharacterController, CharacterOutcome, CharacterState, CharacterWorld, ToBevy};
+use crate::{CharacterController, CharacterOutcome, CharacterState, CharacterWorld, SmoothView, ToBevy};
 
 /// The `Transform` that was last written, and the state's placement at the time.
 #[derive(Component)]
@@ -44,6 +44,7 @@ pub(crate) struct Placer<'w, 's, G: Game> {
             &'static mut CharacterState<G>,
             &'static mut CharacterOutcome,
             &'static mut Placed,
+            Option<&'static SmoothView>,
         ),
     >,
     transforms: ParamSet<'w, 's, (Hierarchy<'static, 'static>, Query<'static, 'static, &'static mut Transform>)>,
@@ -61,7 +62,7 @@ pub(crate) fn place_drawn<G: Game>(mut placer: Placer<G>, clock: Res<Time<Fixed>
 
 impl<G: Game> Placer<'_, '_, G> {
     fn place(&mut self, fraction: Option<f64>) {
-        for (entity, controller, mut state, mut outcome, mut placed) in &mut self.characters {
+        for (entity, controller, mut state, mut outcome, mut placed, view) in &mut self.characters {
             let hierarchy = self.transforms.p0();
             let found = hierarchy.transform(entity);
             if found != placed.transform
@@ -76,6 +77,7 @@ impl<G: Game> Placer<'_, '_, G> {
                 let between = outcome.interpolate(fraction);
                 drawn = on_drawn_base(between, &state, controller, fraction, &self.world, &hierarchy);
                 drawn.forward = if was_turned { state.forward() } else { drawn.forward };
+                drawn = view.map_or(drawn, |view| view.turn(drawn, &outcome, fraction));
             }
             (outcome.drawn, outcome.fraction) = (drawn, fraction.unwrap_or(1.0));
 

@@ -34,6 +34,20 @@ pub enum SurefootSystems {
     Draw,
 }
 
+/// Where characters take their tick, within [`SurefootSystems::Step`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Stepping {
+    /// Whatever steps them.
+    Any,
+    /// The plugin's own stepping, which a server turns off.
+    Local,
+}
+
+/// The schedule that the plugin was given.
+#[derive(Resource, Clone, Copy)]
+#[cfg(feature = "net")]
+pub(crate) struct TickSchedule(pub Interned<dyn ScheduleLabel>);
+
 impl Default for SurefootPlugin {
     fn default() -> Self {
         Self::new(FixedPostUpdate)
@@ -77,18 +91,22 @@ impl<G: Game<Config: Default>> Plugin for SurefootPlugin<G> {
             .init_resource::<CharacterTick>()
             .init_resource::<frames::FrameMoves>()
             .add_message::<CharacterEvent>()
-            .register_type::<(CharacterController, CharacterTick, crate::StableId, crate::Surface)>()
-            .add_observer(step::forget_character::<G>);
-        mirror::observe_removals(app);
+            .register_type::<(CharacterController, CharacterTick, crate::StableId, crate::Surface, crate::Unwatched)>()
+            .add_observer(step::forget_character::<G>)
+            .add_observer(hitbox::drop_when_disabled);
+        mirror::observe_changes(app);
+        #[cfg(feature = "net")]
+        app.insert_resource(TickSchedule(self.schedule));
 
         let tick = (SurefootSystems::Mirror, SurefootSystems::Step).chain().in_set(PhysicsSystems::Last);
         let step = (
-            place_exactly::<G>,
-            step::step_characters::<G>,
-            step::spawn_characters::<G>,
+            place_exactly::<G>.before(Stepping::Any),
+            step::step_characters::<G>.in_set(Stepping::Any).in_set(Stepping::Local),
+            step::spawn_characters::<G>.after(Stepping::Any),
             impulses::push_bodies,
             place_exactly::<G>,
             hitbox::follow::<G>,
+            hitbox::renew_bounds,
             step::report_events,
         );
         app.add_systems(PhysicsSchedule, mirror::note_step.in_set(PhysicsStepSystems::First))
@@ -111,6 +129,7 @@ impl<G: Game<Config: Default>> Plugin for SurefootPlugin<G> {
             app.add_systems(RunFixedMainLoop, place_exactly::<G>.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
                 .add_systems(RunFixedMainLoop, after_ticks.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
                 .add_systems(PostUpdate, draw().after(AnimationSystems).before(TransformSystems::Propagate))
+                .add_systems(FixedLast, crate::smooth_view::follow.after(SurefootSystems::Step))
                 .add_systems(Last, frames::sample);
         }
     }

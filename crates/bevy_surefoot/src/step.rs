@@ -28,13 +28,29 @@ pub(crate) struct Refused;
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(crate) struct Stepped<G: Game> {
-    entity: Entity,
-    controller: Ref<'static, CharacterController>,
-    game_config: Option<Ref<'static, GameConfig<G>>>,
-    input: &'static mut CharacterInput,
-    state: &'static mut CharacterState<G>,
-    mover: &'static mut Mover<G>,
-    outcome: &'static mut CharacterOutcome,
+    pub entity: Entity,
+    pub controller: Ref<'static, CharacterController>,
+    pub game_config: Option<Ref<'static, GameConfig<G>>>,
+    pub input: &'static mut CharacterInput,
+    pub state: &'static mut CharacterState<G>,
+    pub mover: &'static mut Mover<G>,
+    pub outcome: &'static mut CharacterOutcome,
+}
+
+impl<G: Game> SteppedItem<'_, '_, G> {
+    /// Gives the working copy what the game has changed in the components.
+    pub fn take_edits(&mut self) {
+        let character = &mut self.mover.character;
+        character.set_state(self.state.0);
+        if self.controller.is_changed()
+            && let Err(cause) = character.set_config(self.controller.config.clone())
+        {
+            error!("{} keeps its old config, because {cause}", self.entity);
+        }
+        if let Some(config) = self.game_config.as_ref().filter(|config| config.is_changed()) {
+            character.set_game_config(config.0.clone());
+        }
+    }
 }
 
 pub(crate) fn step_characters<G: Game>(
@@ -43,26 +59,14 @@ pub(crate) fn step_characters<G: Game>(
     mut crowd: Local<Crowd>,
 ) -> Result {
     let mut all: Vec<_> = characters.iter_mut().collect();
-    for one in &mut all {
-        let character = &mut one.mover.character;
-        character.set_state(one.state.0);
-        if one.controller.is_changed()
-            && let Err(cause) = character.set_config(one.controller.config.clone())
-        {
-            error!("{} keeps its old config, because {cause}", one.entity);
-        }
-        if let Some(config) = one.game_config.as_ref().filter(|config| config.is_changed()) {
-            character.set_game_config(config.0.clone());
-        }
-    }
+    all.iter_mut().for_each(SteppedItem::take_edits);
     let inputs: Vec<_> = all.iter_mut().map(|one| one.input.take()).collect();
     let mut movers: Vec<_> = all.iter_mut().map(|one| &mut one.mover.character).collect();
     crowd.step(&mut movers, &inputs, &**world, world.tick())?;
     for one in &mut all {
         let character = &one.mover.character;
         one.state.set_if_neq(CharacterState(character.state()));
-        one.outcome.outcome.clone_from(character.outcome());
-        one.outcome.after = **character;
+        one.outcome.follow(character);
     }
     Ok(())
 }
@@ -92,11 +96,10 @@ pub(crate) fn spawn_characters<G: Game<Config: Default>>(
         let spawn = new.earlier.map_or_else(|| spawn_at(hierarchy.drawn(new.entity)).with_id(id), |mover| mover.spawn);
         match character_of(&new, spawn, &world) {
             Ok(character) => {
-                let (outcome, after, drawn) = (character.outcome().clone(), *character, character.placement());
                 commands.entity(new.entity).remove::<Refused>().insert((
                     CharacterState(character.state()),
-                    CharacterOutcome { outcome, after, drawn, fraction: 1.0 },
-                    Placed::new(hierarchy.transform(new.entity), drawn),
+                    CharacterOutcome::of(&character),
+                    Placed::new(hierarchy.transform(new.entity), character.placement()),
                     Mover { character, spawn },
                 ));
             }
@@ -143,7 +146,7 @@ pub(crate) fn forget_character<G: Game>(
 pub(crate) fn report_events(
     mut commands: Commands,
     mut messages: MessageWriter<CharacterEvent>,
-    outcomes: Query<(Entity, &CharacterOutcome)>,
+    outcomes: Query<(Entity, &CharacterOutcome), With<CharacterController>>,
     world: Res<CharacterWorld>,
 ) {
     for (entity, outcome) in &outcomes {

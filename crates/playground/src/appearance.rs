@@ -1,13 +1,14 @@
 //! What the figure, the camera and the readout need to know of a character, whether it is local or remote.
 
 use bevy::prelude::*;
+use bevy_surefoot::SmoothView;
 use bevy_surefoot::prelude::*;
-use surefoot::{BodyId, CoreState, Placement, ViewSmoother};
+use surefoot::{BodyId, CoreState, Placement};
 
 use crate::Frame;
 
 #[derive(Component, Clone, Debug)]
-#[require(Eye)]
+#[require(SmoothView)]
 pub struct Appearance {
     pub feet: Vec3,
     pub forward: Vec3,
@@ -45,29 +46,25 @@ impl Appearance {
 
     pub fn at(self, drawn: Placement) -> Self {
         let (feet, forward, up) = (drawn.position.to_bevy(), drawn.forward.to_bevy(), drawn.up.to_bevy());
-        Self { feet, forward, up, height: drawn.height as f32, ..self }
+        // The drawn axis lags behind a flip of gravity.
+        let body_up = Quat::from_rotation_arc(self.up, up) * self.body_up;
+        Self { feet, forward, up, body_up, height: drawn.height as f32, ..self }
+    }
+
+    /// As the plugin draws it on this frame.
+    pub fn drawn(self, outcome: &CharacterOutcome, view: &SmoothView) -> Self {
+        Self { eye_height: view.eye_height(outcome) as f32, ..self.at(outcome.drawn()) }
     }
 }
-
-#[derive(Component, Default)]
-pub struct Eye(pub ViewSmoother);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(FixedLast, smooth_eyes).add_systems(Update, observe.in_set(Frame::Observe));
+    app.add_systems(Update, observe.in_set(Frame::Observe));
 }
 
-fn smooth_eyes(mut characters: Query<(&CharacterOutcome, &mut Eye)>, time: Res<Time>) {
-    for (outcome, mut eye) in &mut characters {
-        eye.0.follow(outcome, time.delta_secs_f64());
-    }
-}
-
-fn observe(mut characters: Query<(&CharacterController, &CharacterState, &CharacterOutcome, &Eye, &mut Appearance)>) {
-    for (controller, state, outcome, eye, mut appearance) in &mut characters {
-        let eye_height = eye.0.eye_height(outcome.fraction()) as f32;
-        *appearance = Appearance {
-            eye_height,
-            ..Appearance::of(state, state.mode_name(), &controller.config).at(outcome.drawn())
-        };
+fn observe(
+    mut characters: Query<(&CharacterController, &CharacterState, &CharacterOutcome, &SmoothView, &mut Appearance)>,
+) {
+    for (controller, state, outcome, view, mut appearance) in &mut characters {
+        *appearance = Appearance::of(state, state.mode_name(), &controller.config).drawn(outcome, view);
     }
 }

@@ -4,14 +4,14 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::pbr::{DistanceFog, FogFalloff};
 use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
+use bevy_surefoot::net::OwnWorld;
 use bevy_surefoot::prelude::*;
 use surefoot::{Capsule, Filter, Queries};
 
 use crate::Frame;
 use crate::appearance::Appearance;
-use crate::controls::{Player, Request};
 use crate::look::{HAZE, IsPlain, SKY_RADIUS, Sky};
-use crate::stage::Stage;
+use crate::player::{Player, Request};
 
 /// The radius in metres of the ball that is kept out of walls. It holds the corners of the near plane.
 const CLEARANCE: f64 = 0.15;
@@ -74,11 +74,11 @@ fn follow(
     mut camera: Single<&mut Transform, With<Camera3d>>,
     mut sky: Single<&mut Transform, (With<Sky>, Without<Camera3d>)>,
     mut view: ResMut<View>,
-    (mirror, stage): (Res<CharacterWorld>, Res<Stage>),
+    (mirror, online): (Res<CharacterWorld>, Option<Res<OwnWorld>>),
     time: Res<Time<Real>>,
 ) -> Result {
     let (body, input) = *player;
-    let world = if stage.is_online { &stage.script } else { &**mirror };
+    let world = online.as_ref().map_or(&**mirror, |online| &online.0);
     let pitch = view.pitch - if view.is_first_person { 0.0 } else { OVER_SHOULDER };
     let rotation = Transform::default().looking_to(body.forward, body.up).rotation
         * Quat::from_euler(EulerRot::YXZ, input.pending_turn().to_radians() as f32, pitch.to_radians(), 0.0);

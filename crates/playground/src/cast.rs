@@ -8,11 +8,11 @@ use surefoot::{BodyId, Character, Event, Filter, Queries, Spawn, World as _};
 use surefoot_scene::{ConfigFile, Scenario};
 
 use crate::appearance::Appearance;
-use crate::controls::{Player, Request, Steered};
 use crate::figure::Figure;
 use crate::look::{ORANGE, SKY_BLUE};
+use crate::notice::Notice;
 use crate::options::Options;
-use crate::panel::Notice;
+use crate::player::{Player, Request, Steered};
 use crate::stage::{Stage, stations::STATIONS};
 
 /// How deep in metres a crusher must press before the player starts again.
@@ -28,11 +28,13 @@ impl Start {
     pub fn new(options: &Options, stage: &Stage) -> Result<Self, Box<dyn std::error::Error>> {
         let spawned = stage.scenario.actors().iter().map(|actor| actor.spawn(&stage.script));
         let mut all = spawned.collect::<Result<Vec<_>, _>>()?;
-        let config = match (&options.config, all.first()) {
+        let mut config = match (&options.config, all.first()) {
             (Some(file), _) => ConfigFile::load(file)?,
             (None, Some(first)) => first.config().clone(),
             (None, None) => Config::clone(Scenario::course().actors()[0].config()),
         };
+        // The crowd gives way only to one who pushes.
+        config.collision.pushing |= stage.is_course && options.config.is_none();
         if all.is_empty() {
             let feet = options.spawn.map(DVec3::from).or_else(|| place_to_stand(stage, &config));
             let feet = feet.ok_or("found no floor with room to stand on; give a place with --spawn X,Y,Z")?;

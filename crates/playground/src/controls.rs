@@ -8,51 +8,33 @@ use bevy_surefoot::prelude::*;
 use surefoot::Button;
 
 use crate::camera::View;
+use crate::player::{Player, Request, Steered};
 use crate::stage::is_offline;
 
 const DEGREES_PER_PIXEL: f32 = 0.12;
 /// For arrow keys and the right stick.
 const DEGREES_PER_SECOND: f32 = 140.0;
 
-const BUTTONS: [(Button, &[KeyCode], GamepadButton); 6] = [
+const BUTTONS: [(Button, &[KeyCode], GamepadButton); 7] = [
     (Button::JUMP, &[KeyCode::Space], GamepadButton::South),
     (Button::SPRINT, &[KeyCode::ShiftLeft, KeyCode::ShiftRight], GamepadButton::LeftTrigger2),
     (Button::CROUCH, &[KeyCode::ControlLeft, KeyCode::ControlRight], GamepadButton::East),
     (Button::SLIDE, &[KeyCode::KeyC], GamepadButton::RightTrigger2),
     (Button::DASH, &[KeyCode::KeyQ], GamepadButton::West),
     (Button::FLY, &[KeyCode::KeyF], GamepadButton::North),
+    (Button::DROP, &[KeyCode::KeyX], GamepadButton::DPadDown),
 ];
 
-const REQUESTS: [(Request, KeyCode, Option<GamepadButton>); 7] = [
+const REQUESTS: [(Request, KeyCode, Option<GamepadButton>); 8] = [
     (Request::Respawn, KeyCode::KeyR, Some(GamepadButton::Select)),
     (Request::SwitchView, KeyCode::KeyV, Some(GamepadButton::RightThumb)),
     (Request::Pause, KeyCode::KeyP, Some(GamepadButton::Start)),
     (Request::Step, KeyCode::KeyN, None),
     (Request::Record, KeyCode::F5, None),
+    (Request::NextShape, KeyCode::KeyB, Some(GamepadButton::DPadUp)),
     (Request::Gizmos, KeyCode::KeyG, None),
     (Request::Panel, KeyCode::KeyH, None),
 ];
-
-/// What a key or the panel asks for, other than movement.
-#[derive(Message, Clone, Copy, PartialEq)]
-pub enum Request {
-    Respawn,
-    Visit(usize),
-    SwitchView,
-    Pause,
-    Step,
-    Record,
-    Gizmos,
-    Panel,
-}
-
-/// The character that the camera follows.
-#[derive(Component)]
-pub struct Player;
-
-/// The player has touched a control.
-#[derive(Component)]
-pub struct Steered;
 
 pub fn plugin(app: &mut App) {
     let before_ticks = (grab_pointer, ask, steer, keep_time.run_if(is_offline))

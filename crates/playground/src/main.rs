@@ -5,14 +5,18 @@ mod appearance;
 mod camera;
 mod cast;
 mod controls;
+mod crowd;
 mod display;
 mod figure;
 mod look;
+mod notice;
 mod online;
 mod options;
 mod panel;
+mod player;
 mod recorder;
 mod stage;
+mod tickets;
 
 use std::process::ExitCode;
 
@@ -47,10 +51,11 @@ fn main() -> ExitCode {
 fn play(options: Options) -> Result<AppExit, Box<dyn std::error::Error>> {
     let mut stage = Stage::new(options.scenario()?, options.file.is_none());
     let start = cast::Start::new(&options, &stage)?;
+    let tickets = options.connect.map(|server| tickets::Tickets::new(&server, options.tokens)).transpose()?;
     if let Some(cause) = display::missing() {
         return Err(format!("{cause}.\n{}", display::HEADLESS_ADVICE).into());
     }
-    let session = options.connect.map(|server| online::Session::open(&server, &mut stage)).transpose()?;
+    let session = tickets.map(|tickets| online::Session::open(tickets, &mut stage)).transpose()?;
     let window =
         Window { title: "Surefoot playground".into(), resolution: WindowResolution::new(1280, 720), ..default() };
     // Shaders are then ready within the first frames, before a server is joined.
@@ -62,10 +67,11 @@ fn play(options: Options) -> Result<AppExit, Box<dyn std::error::Error>> {
         .insert_resource(stage)
         .insert_resource(start)
         .insert_resource(look::IsPlain(options.plain))
-        .add_plugins((look::plugin, stage::plugin, controls::plugin, camera::plugin, figure::plugin, panel::plugin));
+        .add_plugins((look::plugin, stage::plugin, controls::plugin, camera::plugin, figure::plugin, panel::plugin))
+        .add_plugins(appearance::plugin);
     match session {
         Some(session) => app.insert_resource(session).add_plugins(online::plugin),
-        None => app.add_plugins((cast::plugin, appearance::plugin, recorder::plugin)),
+        None => app.add_plugins((cast::plugin, crowd::plugin, recorder::plugin)),
     };
     Ok(app.run())
 }

@@ -29,6 +29,9 @@ pub struct Options {
     /// Joins a `surefoot serve` of the same level, at HOST:PORT or with a token
     #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["spawn", "config"])]
     pub connect: Option<String>,
+    /// Tokens from `surefoot token`, if the server has a key. Each time it joins, it takes the next
+    #[arg(long, value_name = "FILE", requires = "connect")]
+    pub tokens: Option<PathBuf>,
 }
 
 fn point(text: &str) -> Result<[f64; 3], String> {

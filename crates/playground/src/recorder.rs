@@ -13,8 +13,8 @@ use surefoot::{BodyId, Pose, State, World as _};
 use surefoot_scene::{Recording, Scenario, Scene, Take};
 use toml::{Table, Value};
 
-use crate::controls::Request;
-use crate::panel::Notice;
+use crate::notice::Notice;
+use crate::player::Request;
 use crate::stage::{Loose, Stage};
 
 const SECONDS: f64 = 30.0;

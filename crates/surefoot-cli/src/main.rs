@@ -4,6 +4,7 @@ mod audit;
 mod config;
 mod console;
 mod demo;
+mod filter;
 mod inspect;
 mod net;
 mod report;

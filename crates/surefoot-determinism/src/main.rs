@@ -1,6 +1,7 @@
 //! Prints the hash of one fixed run, and succeeds if it is the one in `golden.txt`.
 
 mod grounds;
+mod moves;
 #[cfg(test)]
 mod tests;
 mod tour;

@@ -20,6 +20,12 @@ pub enum Error {
     /// Too many changes wait for their tick, or for the client to acknowledge them.
     #[error("too many changes are waiting for character {0}")]
     Backlog(BodyId),
+    /// The client has not been admitted, or has gone.
+    #[error("client {0} is not playing")]
+    UnknownClient(ClientId),
+    /// Too many messages wait to be sent or acknowledged: 64 kB of reliable ones, or 16 kB of the others.
+    #[error("too many messages are waiting to be sent")]
+    Congested,
     /// A socket failed.
     #[cfg(feature = "renet")]
     #[error("{action}: {cause}")]

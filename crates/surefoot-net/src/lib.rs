@@ -47,24 +47,43 @@
 
 mod change;
 mod client;
+mod client_id;
 mod error;
+mod history;
 mod link;
+mod message;
+mod notice;
+mod put;
+mod rules;
 mod server;
 mod stats;
 mod terms;
+mod timeline;
 #[cfg(feature = "renet")]
 pub mod udp;
 mod wire;
 
-pub use change::Change;
-pub use client::{Client, ClientEvent, ClientSettings, PoseHistory, Remote, Status};
+pub use change::{BodyChange, Change};
+pub use client::{Client, ClientEvent, ClientSettings, Remote, RemoteEvent, Status};
+pub use client_id::ClientId;
 pub use error::{Error, Reason};
+pub use history::PoseHistory;
 pub use link::{Conditions, Link};
-pub use server::{ClientId, Server, ServerEvent, ServerSettings};
+pub use message::{Delivery, Message};
+pub use rules::{Reaction, Rules};
+pub use server::{Server, ServerEvent, ServerSettings, View};
 pub use stats::{ClientStats, Dropped, PeerStats, ServerStats, Traffic};
 pub use terms::{NetGame, Terms};
-pub use wire::{MAX_PACKET, MAX_STATE};
+pub use wire::{MAX_PACKET, MAX_SHOWN, MAX_STATE, UDP_OVERHEAD};
 
 #[cfg(all(doctest, feature = "renet"))]
 #[doc = include_str!("../../../docs/networking.md")]
 struct Networking;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/wire.md")]
+struct WirePage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/timeline.md")]
+struct TimelinePage;

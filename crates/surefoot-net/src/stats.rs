@@ -29,7 +29,7 @@ impl Dropped {
     }
 }
 
-/// What was sent and received. Bytes are payload, without the transport's headers.
+/// What was sent and received. A client and a server count payload, and the `udp` module counts the headers too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Traffic {

@@ -10,9 +10,11 @@ use surefoot::{Aabb, Body, BodyView, Config, Tick, Volume, World, limits};
 use twox_hash::XxHash64;
 
 use crate::error::{invalid, within};
-use crate::wire::Put;
+use crate::put::Put;
 use crate::{Error, Reason};
 
+/// The hash of the golden run, which changes whenever movement does. `.ci/determinism --update` writes it.
+const REVISION: &str = include_str!("revision.txt");
 /// A client predicts at most this many seconds past the server's latest word.
 const WINDOW_SECONDS: f64 = 4.0;
 /// The times, in seconds, at which paths are compared. They share no period that a designer would choose.
@@ -47,8 +49,7 @@ impl Terms {
         let mut add = |view: BodyView<'_>| level = level.wrapping_add(fingerprint(&view));
         world.fixed_near(everywhere, world.now(), &mut add);
         world.moving_near(everywhere, world.now(), &mut add);
-        let version = XxHash64::oneshot(0, env!("CARGO_PKG_VERSION").as_bytes());
-        Self { version, rate, level, config: 0 }.with_game(config)
+        Self { version: version(REVISION), rate, level, config: 0 }.with_game(config)
     }
 
     /// Adds anything else that must match, such as the game's own config or its build number.
@@ -81,6 +82,10 @@ impl Terms {
         ((seconds * self.rate).round() as i64).max(1)
     }
 
+    pub(crate) fn seconds(&self, ticks: i64) -> f64 {
+        ticks as f64 / self.rate
+    }
+
     /// The ticks of a countdown may be negative, and stand for tick 0.
     pub(crate) fn tick(&self, number: i64) -> Tick {
         Tick::at_rate(number.max(0) as u64, self.rate)
@@ -97,16 +102,23 @@ impl Terms {
     }
 }
 
+/// A checkout may change the revision's line ending.
+fn version(revision: &str) -> u64 {
+    XxHash64::oneshot(0, [env!("CARGO_PKG_VERSION"), revision.trim()].join(" ").as_bytes())
+}
+
 fn fingerprint(view: &BodyView<'_>) -> u64 {
     let body: &Body = view.body;
     let mut bytes = Vec::new();
     bytes.put(&(view.id, body.parent(), body.owner(), body.layers(), body.blocks(), body.grip(), body.mass()));
-    bytes.put(&(body.surface_velocity(), body.surface_spin()));
+    bytes.put(&(body.surface_velocity(), body.surface_spin(), body.max_slope(), body.is_one_way()));
     bytes.put(&match body.volume() {
         None => (0_u8, DVec3::ZERO),
         Some(Volume::Water) => (1, DVec3::ZERO),
         Some(Volume::Ladder) => (2, DVec3::ZERO),
         Some(Volume::Push(push)) => (3, push),
+        Some(Volume::Up(axis)) => (5, axis),
+        Some(Volume::UpOutward) => (6, DVec3::ZERO),
         Some(_) => (4, DVec3::ZERO),
     });
     // A posed body may be anywhere by now.
@@ -119,4 +131,24 @@ fn fingerprint(view: &BodyView<'_>) -> u64 {
         hasher.write(corner.to_array().map(f64::to_le_bytes).as_flattened());
     }
     hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_revision_is_the_golden_hash() {
+        let golden = concat!(env!("CARGO_MANIFEST_DIR"), "/../surefoot-determinism/golden.txt");
+        let golden = std::fs::read_to_string(golden).unwrap();
+        assert_eq!(REVISION.trim(), golden.trim(), "run .ci/determinism --update");
+    }
+
+    #[test]
+    fn builds_that_move_differently_refuse_each_other() {
+        let ours = Terms::new(60.0, &surefoot::BuiltinWorld::new(), &Config::default()).unwrap();
+        let built_at = |revision: &str| ours.difference(&Terms { version: version(revision), ..ours });
+        assert_eq!(built_at("0123456789abcdef"), Some(Reason::Version));
+        assert_eq!(built_at(&format!("{}\r\n", REVISION.trim())), None);
+    }
 }

@@ -48,6 +48,16 @@ impl Description {
     }
 }
 
+/// What the netcode has taken over from Rapier.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Authority {
+    pub has_pose: bool,
+    /// Its shape and surface too, and whether it exists.
+    pub has_body: bool,
+    /// The collider is disabled for the netcode's sake, and so is still mirrored.
+    pub is_absent: bool,
+}
+
 /// A collider as it was last read.
 #[derive(Clone)]
 pub(crate) struct Mirrored {
@@ -56,6 +66,7 @@ pub(crate) struct Mirrored {
     pub parent: Option<RigidBodyHandle>,
     /// Why the mirror does not hold it.
     pub fault: Option<Error>,
+    pub authority: Authority,
     converted: Arc<Converted>,
     /// What the mirror holds, if it does.
     held: Option<(Description, Pose)>,
@@ -63,7 +74,15 @@ pub(crate) struct Mirrored {
 
 impl Mirrored {
     pub fn new(handle: ColliderHandle, id: BodyId, collider: &Collider, shapes: &mut Shapes) -> Self {
-        Self { handle, id, parent: None, fault: None, converted: shapes.get(collider.shared_shape()), held: None }
+        Self {
+            handle,
+            id,
+            parent: None,
+            fault: None,
+            authority: Authority::default(),
+            converted: shapes.get(collider.shared_shape()),
+            held: None,
+        }
     }
 
     pub fn is_held(&self) -> bool {
@@ -79,6 +98,9 @@ impl Mirrored {
         mirror: &mut BuiltinWorld,
     ) -> Result<(), Error> {
         self.parent = collider.parent();
+        if self.authority.has_body {
+            return Ok(());
+        }
         let is_reshaped = !self.converted.is_of(collider.shared_shape());
         if is_reshaped {
             self.converted = shapes.get(collider.shared_shape());
@@ -93,21 +115,24 @@ impl Mirrored {
             None => widen_pose(collider.position()),
         };
         let description = Description::of(collider, parent);
-        let body = |pose| {
-            let body = description.body(shape.clone(), pose);
-            match settings.and_then(|settings| settings.adjust.as_ref()) {
-                Some(adjust) => adjust(body),
-                None => body,
-            }
+        let adjusted = |shape: Shape, pose| {
+            let adjust = settings.and_then(|settings| settings.adjust.as_ref());
+            adjust.into_iter().fold(description.body(shape, pose), |body, adjust| adjust(body))
+        };
+        // Only the game's adjustment can say that it is water.
+        let body = |pose| match adjusted(shape.clone(), pose) {
+            body if body.volume().is_none() => Ok(body),
+            body => self.converted.volume().map(|filled| filled.map_or(body, |filled| adjusted(filled, pose))),
         };
         match self.held {
-            None => mirror.insert(self.id, body(pose))?,
+            None => mirror.insert(self.id, body(pose)?)?,
             Some((described, posed)) => {
                 if is_reshaped || described != description || settings.is_some_and(|settings| settings.was_adjusted) {
-                    mirror.replace(self.id, body(posed))?;
+                    let given = mirror.get(self.id).filter(|_| self.authority.has_pose).map(|old| old.pose_at(0.0));
+                    mirror.replace(self.id, given.map_or_else(|| body(posed), |pose| body(pose).map(Body::posed))?)?;
                 }
                 match settings.is_some_and(|settings| settings.has_jumped) {
-                    _ if pose == posed => {}
+                    _ if pose == posed || self.authority.has_pose => {}
                     true => mirror.teleport(self.id, pose)?,
                     false => mirror.set_pose(self.id, pose)?,
                 }

@@ -14,8 +14,10 @@ mod convert;
 mod error;
 mod loads;
 mod proxy;
-mod rounded;
 mod shapes;
+mod skins;
+mod solid;
+mod watch;
 mod world;
 
 pub use error::Error;

@@ -1,4 +1,4 @@
-//! Characters' impulses, as forces that last for one physics step.
+//! Characters' pushes and weight, as forces that last for one physics step.
 //!
 //! A sudden impulse is all spent in Rapier's first substep, which makes a crate creep away under a standing character.
 

@@ -34,6 +34,9 @@ mod level;
 pub mod limits;
 mod mesh;
 mod recording;
+mod rounds;
+#[cfg(feature = "net")]
+pub mod rules;
 mod scenario;
 mod scene;
 mod text;
@@ -42,7 +45,7 @@ mod values;
 pub use config_file::ConfigFile;
 pub use error::{Error, printable};
 pub use files::OutputFile;
-pub use level::Level;
+pub use level::{Level, NodeFilter};
 pub use recording::{Recording, Take};
 pub use scenario::{Actor, Prop, Scenario};
 pub use scene::Scene;

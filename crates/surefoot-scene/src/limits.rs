@@ -1,8 +1,10 @@
 //! The most that a file may hold. Anything beyond is refused before memory is set aside for it.
 
+use std::cell::Cell;
+
 use crate::error::{Error, Result};
 
-/// Bytes in a level file, and in all of a glTF file's buffers together.
+/// Bytes in a level file, and in all of a glTF file's buffers together with what they decode to.
 pub const LEVEL_BYTES: u64 = 1 << 30;
 /// Bytes in a scenario or config file.
 pub const TEXT_BYTES: u64 = 16 << 20;
@@ -22,7 +24,9 @@ pub const INSTANCES: u64 = 1_000_000;
 pub const LIST_ENTRIES: u64 = 1_000_000;
 /// Keys in all of a glTF file's translation and rotation channels together.
 pub const ANIMATION_KEYS: u64 = 4_000_000;
-/// Bodies in a scenario, counting each moving node of its levels.
+/// Patterns in one [`NodeFilter`](crate::NodeFilter), and bytes in each.
+pub const PATTERNS: u64 = 256;
+/// Bodies in a scenario, counting each moving node, solid collider and trigger of its levels.
 pub const BODIES: u64 = 100_000;
 /// Points of one hull.
 pub const HULL_POINTS: u64 = 10_000;
@@ -49,4 +53,27 @@ pub(crate) fn check(count: u64, limit: u64, things: &str) -> Result<()> {
 /// Whether `value` is a number, and no larger than [`COORDINATE`].
 pub(crate) fn in_range(value: f64) -> bool {
     value.abs() <= COORDINATE
+}
+
+/// A running total that must stay within a limit.
+pub(crate) struct Budget {
+    spent: Cell<u64>,
+    limit: u64,
+    things: &'static str,
+}
+
+impl Budget {
+    pub fn new(limit: u64, things: &'static str) -> Self {
+        Self { spent: Cell::new(0), limit, things }
+    }
+
+    pub fn spend(&self, count: u64) -> Result<()> {
+        self.spent.set(self.spent.get().saturating_add(count));
+        check(self.spent.get(), self.limit, self.things)
+    }
+
+    #[cfg(feature = "compression")]
+    pub fn left(&self) -> u64 {
+        self.limit.saturating_sub(self.spent.get())
+    }
 }

@@ -4,6 +4,7 @@ use glam::{DAffine3, DVec3};
 use surefoot::Shape;
 
 use crate::error::Result;
+use crate::limits;
 
 /// Indexed triangles. They wind anticlockwise seen from outside, where the source has an outside.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +14,12 @@ pub(crate) struct Mesh {
 }
 
 impl Mesh {
+    /// Triangles that share no vertices.
+    pub fn of_triangles(triangles: Vec<[DVec3; 3]>) -> Self {
+        let indices = (0..triangles.len() as u32).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner));
+        Self { indices: indices.collect(), vertices: triangles.into_flattened() }
+    }
+
     /// Each triangle's corners.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [DVec3; 3]> + Clone + '_ {
         self.indices.iter().map(|corners| corners.map(|index| self.vertices[index as usize]))
@@ -33,6 +40,15 @@ impl Mesh {
         let mut moved = Mesh::default();
         moved.append(self, transform);
         Ok(Shape::mesh(moved.vertices, moved.indices)?)
+    }
+
+    /// Its convex hull, moved by `transform`. A flat mesh has no hull, and collides as it is.
+    pub fn hull(&self, transform: &DAffine3) -> Result<Shape> {
+        let mut points: Vec<_> = self.vertices.iter().map(|&vertex| transform.transform_point3(vertex)).collect();
+        points.sort_unstable_by_key(|point| point.to_array().map(f64::to_bits));
+        points.dedup();
+        limits::check(points.len() as u64, surefoot::limits::HULL_POINTS as u64, "points in a convex hull")?;
+        Shape::convex_hull(points).or_else(|_| self.shape(transform))
     }
 }
 

@@ -1,17 +1,20 @@
 //! Writing what was played as a scenario.
 
+use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::DVec3;
-use surefoot::{Config, Input, Preset, State};
+use serde::Serialize;
+use surefoot::modes::Game;
+use surefoot::{Character, Config, Input, State};
 use toml::{Table, Value};
 
 use crate::config_file::differences;
-use crate::document::{FORMAT, check_size, table_of, write_table};
+use crate::document::{FORMAT, check_size, dotted, table_of, write_table};
 use crate::error::{Error, printable};
 use crate::scenario::{CueKeys, Held, Timeline};
-use crate::values::SavedState;
+use crate::values::{GameState, SavedState};
 use crate::{OutputFile, Scenario, limits};
 
 /// One character's part in a [`Recording`]: how it started, and its input on every tick after that.
@@ -19,6 +22,7 @@ use crate::{OutputFile, Scenario, limits};
 pub struct Take {
     name: String,
     config: Arc<Config>,
+    game_config: Option<Value>,
     start: Start,
     inputs: Vec<Input>,
     /// Each with the number of inputs that came before it.
@@ -27,14 +31,32 @@ pub struct Take {
 
 #[derive(Clone, Debug)]
 enum Start {
-    Spawn { position: DVec3, yaw: f64 },
+    Spawn {
+        position: DVec3,
+        yaw: f64,
+    },
     State(SavedState),
+    /// With the feet, for those who cannot read the state.
+    GameState(GameState, DVec3),
 }
 
 #[derive(Clone, Debug)]
 enum Change {
     State(SavedState),
     Config(Arc<Config>),
+    GameState(GameState),
+    GameConfig(Value),
+}
+
+/// The state as the built-in modes have it, if that is what it is.
+fn standard<G: Game>(state: &State<G>) -> Option<State> {
+    (state as &dyn Any).downcast_ref().copied()
+}
+
+/// `None` for a config that holds nothing, which TOML has no way to write.
+fn value_of<C: Serialize>(config: &C) -> Result<Option<Value>, Error> {
+    let value = (size_of::<C>() > 0).then(|| Value::try_from(config)).transpose();
+    value.map_err(|fault| Error::new(format!("the game's config has no form in TOML: {fault}")))
 }
 
 impl Take {
@@ -53,8 +75,25 @@ impl Take {
         Self::new(name.into(), config.into(), Start::Spawn { position: position.into(), yaw })
     }
 
+    /// A character of a game with modes, data or config of its own, as it is at the end of the recording's start tick.
+    /// That game plays the recording with [`Scene::of_game`](crate::Scene::of_game).
+    ///
+    /// # Errors
+    /// If the game's config cannot be written as TOML.
+    pub fn of_game<G: Game<Config: Serialize>>(
+        name: impl Into<String>,
+        character: &Character<G>,
+    ) -> Result<Self, Error> {
+        let start = match standard(&character.state()) {
+            Some(state) => Start::State(SavedState(state.into())),
+            None => Start::GameState(GameState(character.state().to_bytes()), character.position()),
+        };
+        let take = Self::new(name.into(), character.config().clone().into(), start);
+        Ok(Self { game_config: value_of(character.game_config())?, ..take })
+    }
+
     fn new(name: String, config: Arc<Config>, start: Start) -> Self {
-        Self { name, config, start, inputs: Vec::new(), changes: Vec::new() }
+        Self { name, config, game_config: None, start, inputs: Vec::new(), changes: Vec::new() }
     }
 
     /// Adds the input of the next tick.
@@ -72,14 +111,33 @@ impl Take {
         self.changes.push((self.inputs.len(), Change::Config(config.into())));
     }
 
+    /// As [`set_state`](Self::set_state), for a game with modes or data of its own.
+    pub fn set_game_state<G: Game>(&mut self, state: State<G>) {
+        match standard(&state) {
+            Some(state) => self.set_state(state),
+            None => self.changes.push((self.inputs.len(), Change::GameState(GameState(state.to_bytes())))),
+        }
+    }
+
+    /// Records that the game's own settings changed before the next tick.
+    ///
+    /// # Errors
+    /// If they cannot be written as TOML.
+    pub fn set_game_config(&mut self, config: &impl Serialize) -> Result<(), Error> {
+        self.changes.extend(value_of(config)?.map(|config| (self.inputs.len(), Change::GameConfig(config))));
+        Ok(())
+    }
+
     fn write(&self, text: &mut String, timeline: &Timeline) -> Result<(), Error> {
         self.config.validate()?;
-        let nearest = Preset::ALL.iter().map(|preset| (*preset, differences(&self.config, &preset.config())));
-        let (preset, settings) = nearest.min_by_key(|(_, settings)| settings.len()).unwrap_or_default();
         let mut head = Table::from_iter([("name".to_owned(), self.name.as_str().into())]);
-        head.extend((preset != Preset::Default).then(|| ("preset".to_owned(), preset.name().into())));
+        head.extend(self.game_config.clone().map(|config| ("game_config".to_owned(), config)));
         match &self.start {
             Start::State(state) => head.extend([("state".to_owned(), String::from(state.clone()).into())]),
+            Start::GameState(state, feet) => head.extend([
+                ("game_state".to_owned(), String::from(state.clone()).into()),
+                ("position".to_owned(), feet.to_array().to_vec().into()),
+            ]),
             Start::Spawn { position, yaw } if position.to_array().into_iter().chain([*yaw]).all(limits::in_range) => {
                 head.extend([
                     ("position".to_owned(), position.to_array().to_vec().into()),
@@ -93,9 +151,8 @@ impl Take {
             text.push_str(&format!("# It is {} at {:.3}.\n", state.mode_name(), state.position()));
         }
         self.write_inputs(text, timeline)?;
-        if !settings.is_empty() {
-            write_table(text, "[character.config]", &settings);
-        }
+        // Every setting is listed, so that a change to a preset or a default cannot alter the run.
+        write_table(text, "[character.config]", &dotted(table_of(&*self.config)));
         Ok(())
     }
 
@@ -116,6 +173,10 @@ impl Take {
                     Change::State(state) => {
                         write(table_of(&CueKeys { state: Some(state.clone()), ..CueKeys::default() }), "")
                     }
+                    Change::GameState(state) => {
+                        write(table_of(&CueKeys { game_state: Some(state.clone()), ..CueKeys::default() }), "")
+                    }
+                    Change::GameConfig(config) => write(Table::from_iter([("game_config".into(), config.clone())]), ""),
                     Change::Config(new) => {
                         new.validate()?;
                         write(differences(new, std::mem::replace(&mut config, new)), "config.");

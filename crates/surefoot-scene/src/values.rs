@@ -105,7 +105,7 @@ impl TryFrom<String> for SavedState {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let bytes = BASE64_STANDARD.decode(text).map_err(|fault| format!("this is not Base64: {fault}"))?;
+        let GameState(bytes) = text.try_into()?;
         State::from_bytes(&bytes).map(|state| Self(state.into())).map_err(|fault| fault.to_string())
     }
 }
@@ -113,5 +113,24 @@ impl TryFrom<String> for SavedState {
 impl From<SavedState> for String {
     fn from(state: SavedState) -> Self {
         BASE64_STANDARD.encode(state.0.to_bytes())
+    }
+}
+
+/// The state of a character whose game has its own modes or data, as the Base64 of bytes that only that game can read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct GameState(pub Vec<u8>);
+
+impl TryFrom<String> for GameState {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        BASE64_STANDARD.decode(text).map(Self).map_err(|fault| format!("this is not Base64: {fault}"))
+    }
+}
+
+impl From<GameState> for String {
+    fn from(state: GameState) -> Self {
+        BASE64_STANDARD.encode(state.0)
     }
 }

@@ -1,4 +1,4 @@
-//! A swinging grapple, written outside the library, on a crane that moves. `docs/custom-modes.md` builds it by steps.
+//! A swinging grapple, written outside the library, on a crane that moves. `docs/custom-modes.md` explains it.
 
 use serde::{Deserialize, Serialize};
 use surefoot::glam::DVec3;

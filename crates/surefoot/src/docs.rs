@@ -9,6 +9,10 @@ struct Readme;
 struct Characters;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/crowds.md")]
+struct Crowds;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/worlds.md")]
 struct Worlds;
 
@@ -19,3 +23,7 @@ struct Traversal;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/custom-modes.md")]
 struct CustomModes;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/moves.md")]
+struct Moves;

@@ -42,7 +42,7 @@ pub enum Error {
         newest: u64,
     },
     /// Every slot for a layered move is taken.
-    #[error("a character runs at most {} layered moves at once", crate::limits::LAYERED_MOVES)]
+    #[error("a character runs at most 3 layered moves at once")]
     TooManyLayeredMoves,
     /// Bytes or a deserialised value do not hold a usable state.
     #[error("the saved state cannot be used: {0}")]

@@ -31,6 +31,10 @@
 //! is no I/O and no clock.
 
 mod character;
+mod collision;
+pub mod config;
+mod crowd;
+mod data;
 mod docs;
 mod error;
 mod geometry;
@@ -38,19 +42,21 @@ mod id;
 pub mod limits;
 pub mod modes;
 mod motor;
-mod tick;
+mod tolerances;
 mod world;
 
-pub use character::{
-    Anchor, BaseMotion, Button, Config, Contact, ContactKind, CoreState, Event, Finish, Impulse, Input, InputFrame,
-    InputLatch, LayeredMove, Outcome, Placement, Preset, Timer, Timers, ViewSmoother, config,
+pub use character::{Character, Spawn, State};
+pub use config::{Config, Preset};
+pub use crowd::{Among, Bystander, Crowd};
+pub use data::{
+    Anchor, BaseMotion, Button, Contact, ContactKind, CoreState, Event, Finish, Impulse, Input, InputFrame, InputLatch,
+    LayeredMove, Outcome, Placement, Timer, Timers, ViewSmoother,
 };
 pub use error::Error;
 pub use geometry::{Aabb, Capsule, Pose, math};
 pub use glam;
 pub use motor::{Floor, Immersion, Motor, Moved, models};
-pub use tick::{Bystander, Character, Crowd, Spawn, State};
 pub use world::{
-    Body, BodyId, BodyView, BuiltinWorld, Filter, Hit, Key, Layers, Overlap, Path, Queries, Repeat, Revision, Shape,
-    Tick, Trajectory, Volume, World,
+    Body, BodyId, BodyView, BuiltinWorld, DrawnWorld, Filter, Hit, Key, Layers, Overlap, Path, Queries, Repeat,
+    Revision, Shape, Tick, Trajectory, Volume, World,
 };

@@ -20,8 +20,10 @@ pub const PUSH_STEPS: u32 = 64;
 pub const MODE_SWITCHES: u32 = 8;
 /// How many layered moves a character runs at once.
 pub const LAYERED_MOVES: usize = 3;
-/// How many volumes, of all kinds, a character is tracked in at once. It enters another when it leaves one.
-pub const VOLUMES: usize = 4;
+const _: () = assert!(LAYERED_MOVES == 3, "`Error::TooManyLayeredMoves` gives this number");
+/// How many volumes, of all kinds, a character is listed in, and gets events for, at once. It enters another when it
+/// leaves one. Water, ladders and up axes act whether or not they are listed.
+pub const VOLUMES: usize = 12;
 /// How many other characters one is kept apart from in a tick. With more in reach, the nearest count.
 pub const NEIGHBOURS: usize = 64;
 /// How many triangles one shape may have.

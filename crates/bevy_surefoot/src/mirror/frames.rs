@@ -10,8 +10,8 @@ use bevy::ecs::system::SystemChangeTick;
 use bevy::prelude::*;
 use surefoot::Pose;
 
-use super::CharacterWorld;
 use super::hierarchy::Solid;
+use super::{CharacterWorld, Unwatched};
 use crate::{CharacterController, ToSurefoot};
 
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ pub(crate) fn sample(
     mut world: ResMut<CharacterWorld>,
     moved: Query<
         (Entity, Ref<Transform>, Option<&RigidBody>),
-        (Solid, Changed<Transform>, Without<CharacterController>),
+        (Solid, Changed<Transform>, Without<Unwatched>, Without<CharacterController>),
     >,
     clock: Res<Time<Fixed>>,
     ticks: SystemChangeTick,

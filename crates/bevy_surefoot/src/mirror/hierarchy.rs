@@ -19,11 +19,14 @@ pub(crate) struct HoldsCollider;
 /// Colliders, and the entities that they hang from.
 pub(crate) type Solid = Or<(With<Collider>, With<HoldsCollider>)>;
 
+type Standalone = (Ref<'static, Position>, Ref<'static, Rotation>, &'static GlobalTransform);
+
 #[derive(SystemParam)]
 pub(crate) struct Hierarchy<'w, 's> {
     transforms: Query<'w, 's, &'static Transform>,
     parents: Query<'w, 's, &'static ChildOf>,
     bodies: Query<'w, 's, (&'static Position, &'static Rotation), With<RigidBody>>,
+    standalone: Query<'w, 's, Standalone, (Without<RigidBody>, Without<ColliderOf>)>,
     config: Res<'w, PhysicsTransformConfig>,
 }
 
@@ -46,6 +49,23 @@ impl Hierarchy<'_, '_> {
                 return self.lift(pose, above, Some(Pose::new(position.0.to_surefoot(), rotation.0.to_surefoot())));
             }
             pose = self.lift(pose, above, resampled(above));
+        }
+        self.with_own_position(entity, pose)
+    }
+
+    /// Avian never writes a `Transform` for a collider that has no body, but does heed its `Position` and `Rotation`.
+    /// Where those differ from the `GlobalTransform` that Avian last saw, the game has set them.
+    fn with_own_position(&self, entity: Entity, mut pose: Pose) -> Pose {
+        let Ok((position, rotation, seen)) = self.standalone.get(entity) else { return pose };
+        let (_, turn, place) = seen.to_scale_rotation_translation();
+        // Avian leaves alone those that are within 0.01 mm or 0.1°, unless they have just been set.
+        let is_set = !position.is_added() && position.is_changed() && position.0 != place;
+        if is_set || !position.0.abs_diff_eq(place, 1e-3) {
+            pose.position = position.0.to_surefoot();
+        }
+        let is_set = !rotation.is_added() && rotation.is_changed() && rotation.0 != turn;
+        if is_set || rotation.0.dot(turn).abs() < 1.0 - 1e-5 {
+            pose.rotation = rotation.0.to_surefoot();
         }
         pose
     }

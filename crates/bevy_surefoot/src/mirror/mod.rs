@@ -1,10 +1,12 @@
 //! A copy of Avian's colliders that remembers recent ticks.
 
+#[cfg(feature = "net")]
+mod authority;
 mod colliders;
 pub(crate) mod frames;
 mod hierarchy;
-mod shapes;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use avian3d::prelude::*;
@@ -28,6 +30,14 @@ const FIRST_AUTOMATIC_ID: u32 = 1 << 31;
 #[component(immutable)]
 pub struct StableId(pub u32);
 
+/// Spares a collider that stays as it is the check for changes that every other gets on each tick.
+///
+/// It is still read whenever it gains or loses a component that matters, and whenever a watched ancestor moves. After
+/// an edit in place, such as of its `Transform`, insert this again.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default, Clone, Debug, PartialEq)]
+pub struct Unwatched;
+
 /// What a collider does to characters, beyond blocking them.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Clone, Debug, PartialEq)]
@@ -39,14 +49,18 @@ pub struct Surface {
     pub velocity: Vec3,
     /// How the surface turns about the collider's origin: an axis scaled to degrees a second.
     pub spin: Vec3,
-    /// Makes it water, a ladder or wind. Add Avian's `Sensor` too, so that other bodies pass through it.
+    /// A slope limit in degrees, in place of each character's.
+    pub max_slope: Option<f64>,
+    /// Whether it is solid only to feet that come from the collider's own +Y side. Avian's bodies still meet all of it.
+    pub is_one_way: bool,
+    /// Makes it water, a ladder, wind or a field of gravity. Add Avian's `Sensor` too, so that other bodies pass through it.
     #[reflect(ignore, clone)]
     pub volume: Option<Volume>,
 }
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { grip: 1.0, velocity: Vec3::ZERO, spin: Vec3::ZERO, volume: None }
+        Self { grip: 1.0, velocity: Vec3::ZERO, spin: Vec3::ZERO, max_slope: None, is_one_way: false, volume: None }
     }
 }
 
@@ -54,6 +68,11 @@ impl Surface {
     /// Ground with this grip.
     pub fn with_grip(grip: f64) -> Self {
         Self { grip, ..default() }
+    }
+
+    /// A platform that is jumped through from below, and dropped through.
+    pub fn one_way() -> Self {
+        Self { is_one_way: true, ..default() }
     }
 
     /// A belt that runs at this many metres a second, in the collider's axes.
@@ -85,11 +104,22 @@ pub struct CharacterWorld {
     ids: EntityHashMap<BodyId>,
     entities: HashMap<BodyId, Entity>,
     next_id: u32,
-    /// Entities that lost a component. Bevy's own list is cleared by frames that have no tick.
+    /// Entities that lost a component, or gained one unwatched. Bevy's own list is cleared by frames that have no tick.
     stale: Vec<Entity>,
     cuts: EntityHashSet,
+    /// The bodies that the netcode moves in place of Avian.
+    taken: BTreeMap<BodyId, Authority>,
     /// The length of the step that Avian has just taken, or none while it is paused.
     step: Option<Duration>,
+}
+
+/// What the netcode has taken over of a body, beyond its pose.
+#[derive(Clone, Copy, Default)]
+struct Authority {
+    /// Its shape and surface, and whether it exists.
+    has_body: bool,
+    /// Its collider is disabled for the netcode's sake, and so is still mirrored.
+    is_absent: bool,
 }
 
 impl CharacterWorld {
@@ -102,6 +132,7 @@ impl CharacterWorld {
             next_id: FIRST_AUTOMATIC_ID,
             stale: Vec::new(),
             cuts: default(),
+            taken: default(),
             step: None,
         }
     }
@@ -163,16 +194,24 @@ impl CharacterWorld {
         self.mirrored.remove(&entity);
         if let Some(id) = self.ids.remove(&entity) {
             self.entities.remove(&id);
+            self.taken.remove(&id);
             // A character, or a collider that was refused, has an id and no body.
             let _ = self.world.remove(id);
         }
     }
 }
 
-pub(crate) fn observe_removals(app: &mut App) {
+pub(crate) fn observe_changes(app: &mut App) {
     type Watched = (Collider, ColliderOf, ColliderDisabled, Sensor, Surface, ChildOf, RigidBodyDisabled, Disabled);
     app.add_observer(
-        |removal: On<Remove, Watched>,
+        |insertion: On<Insert, (Watched, Unwatched, Transform, CollisionLayers, RigidBody)>,
+         unwatched: Query<(), With<Unwatched>>,
+         mut world: ResMut<CharacterWorld>| {
+            world.stale.extend(unwatched.contains(insertion.entity).then_some(insertion.entity));
+        },
+    );
+    app.add_observer(
+        |removal: On<Remove, (Watched, Unwatched)>,
          bodies: Query<(), (hierarchy::Solid, Allow<Disabled>)>,
          mut world: ResMut<CharacterWorld>| {
             world.stale.extend(bodies.contains(removal.entity).then_some(removal.entity));

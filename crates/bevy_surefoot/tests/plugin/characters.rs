@@ -186,3 +186,35 @@ fn a_bad_config_is_not_used_and_holds_nobody_else_up() {
     rig.run(2);
     assert!(rig.state(unborn).is_grounded());
 }
+
+#[test]
+fn a_smooth_view_turns_over_many_frames_in_a_gravity_room() {
+    // The largest turn and the longest move of the middle in one frame, in degrees and metres.
+    let jolts = |is_smooth: bool| {
+        let (mut rig, hero) = standing();
+        if is_smooth {
+            rig.entity(hero).insert(bevy_surefoot::SmoothView::default());
+        }
+        rig.spawn((RigidBody::Static, Collider::cuboid(20.0, 1.0, 20.0), Transform::from_xyz(0.0, 3.5, 0.0)));
+        rig.set_frame_rate(144.0);
+        rig.run(9);
+        let upside_down = Surface::from(Volume::Up(surefoot::glam::DVec3::NEG_Y));
+        rig.spawn((Collider::cuboid(20.0, 9.0, 20.0), Sensor, upside_down, Transform::default()));
+        let (mut turn, mut travel) = (0.0_f32, 0.0_f32);
+        for _ in 0..200 {
+            let before = rig.get::<Transform>(hero);
+            rig.update();
+            let after = rig.get::<Transform>(hero);
+            turn = turn.max(before.rotation.angle_between(after.rotation).to_degrees());
+            travel = travel.max((before * (Vec3::Y * 0.9)).distance(after * (Vec3::Y * 0.9)));
+        }
+        assert_near(rig.get::<Transform>(hero).up().y, -1.0, 1e-5);
+        assert_rests_at(-rig.get::<Transform>(hero).translation.y, -3.0);
+        (turn, travel)
+    };
+    assert!(jolts(false).0 > 30.0);
+    // 240° a second, and a fall of 1.2 m at 18 m/s² that ends at 6.6 m/s.
+    let (turn, travel) = jolts(true);
+    assert_near(turn, 240.0 / 144.0, 0.1);
+    assert_near(travel, 6.6 / 144.0, 0.01);
+}

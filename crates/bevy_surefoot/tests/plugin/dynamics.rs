@@ -1,6 +1,7 @@
 //! Characters among dynamic bodies.
 
 use avian3d::prelude::*;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
@@ -148,4 +149,130 @@ fn rays_find_the_capsule_as_it_walks_crouches_and_goes() {
     rig.entity(hero).remove::<CharacterController>();
     rig.update();
     assert!(rig.world().get_entity(hitbox).is_err() && !rig.entity(hero).contains::<CharacterState>());
+}
+
+/// The character that a ray along -Z meets at chest height.
+fn shoot(rig: &mut Rig, x: f32) -> Option<Entity> {
+    let cast = move |rays: SpatialQuery, owners: Query<&HitboxOf>| {
+        let hit = rays.cast_ray(Vec3::new(x, 1.2, 5.0), Dir3::NEG_Z, 9.0, true, &default())?;
+        Some(owners.get(hit.entity).map_or(hit.entity, |owner| owner.0))
+    };
+    rig.world_mut().run_system_once(cast).unwrap()
+}
+
+#[test]
+fn rays_meet_the_leading_edge_of_a_sprint_and_the_end_of_a_teleport() {
+    let mut rig = Rig::new();
+    rig.floor();
+    let hero = rig.hero([0.0; 3]);
+    rig.steer(hero, Input::default().moving([1.0, 0.0, 0.0]).sprinting(true));
+    for tick in 0..40 {
+        if tick == 30 {
+            rig.edit::<CharacterState>(hero).teleport([-20.0, 0.0, 0.0]).unwrap();
+        }
+        rig.update();
+        let x = rig.feet(hero).x;
+        assert_eq!([0.29, 0.31].map(|ahead| shoot(&mut rig, x + ahead)), [Some(hero), None], "tick {tick}");
+    }
+}
+
+#[test]
+fn a_disabled_character_has_no_hitbox_until_it_returns() {
+    let mut rig = Rig::new();
+    rig.floor();
+    let hero = rig.hero([0.0; 3]);
+    rig.run(2);
+    rig.entity(hero).insert(Disabled);
+    rig.update();
+    assert_eq!(shoot(&mut rig, 0.0), None);
+    rig.entity(hero).remove::<Disabled>();
+    rig.update();
+    assert_eq!(shoot(&mut rig, 0.0), Some(hero));
+}
+
+#[test]
+fn a_collision_margin_adds_nothing_to_a_push_and_hides_nothing_from_rays() {
+    for margin in [0.05_f32, 0.15] {
+        let mut rig = Rig::new();
+        rig.floor();
+        let cargo = (Collider::cuboid(1.6, 1.0, 1.6), Mass(300.0), CollisionMargin(margin));
+        let cargo = rig.spawn((RigidBody::Dynamic, cargo, Transform::from_xyz(2.0, 0.5 + margin, 0.0)));
+        let hero = rig.hero([0.0; 3]);
+        rig.walk(hero, Vec3::X, 180);
+        assert_near(rig.get::<Position>(cargo).x, 2.0, 0.03);
+        let x = rig.feet(hero).x;
+        assert_eq!(shoot(&mut rig, x - 0.29), Some(hero));
+    }
+}
+
+#[test]
+fn with_no_hitbox_a_light_body_hardly_bounces_back() {
+    let mut rig = Rig::new();
+    rig.floor();
+    let hero = rig.spawn(CharacterController::default().without_hitbox());
+    let thrown = (Transform::from_xyz(-2.0, 1.0, 0.0), LinearVelocity(Vec3::X * 5.0), LockedAxes::ROTATION_LOCKED);
+    let block = rig.spawn((weightless(0.5), Collider::cuboid(1.0, 1.0, 1.0), thrown));
+    rig.run(60);
+    // It stops, and is then worked out of the character at 0.5 m/s.
+    assert_near(rig.get::<LinearVelocity>(block).x, -0.3, 0.3);
+    assert_near(rig.feet(hero).x, 0.0, 0.01);
+}
+
+#[test]
+fn the_hitbox_takes_each_shape_and_a_box_does_not_turn_with_the_facing() {
+    let mut rig = Rig::new();
+    rig.floor();
+    let hero = rig.hero([0.0; 3]);
+    // Near the rim of the foot, in a corner of the box, and just outside a side and the top.
+    let points = [[0.28, 0.02, 0.0], [0.28, 1.78, 0.28], [0.32, 0.9, 0.0], [0.0, 1.82, 0.0]].map(Vec3::from);
+    for (count, shape) in SHAPES.into_iter().enumerate().cycle().take(4) {
+        rig.edit::<CharacterController>(hero).config.shape = shape;
+        rig.steer(hero, Input::default().turning(34.0));
+        rig.run(3);
+        let feet = rig.feet(hero);
+        let probe = move |space: SpatialQuery| {
+            points.map(|point| !space.point_intersections(feet + point, &default()).is_empty())
+        };
+        assert_eq!(rig.world_mut().run_system_once(probe).unwrap(), [count > 0, count > 1, false, false], "{shape:?}");
+    }
+}
+
+#[test]
+fn no_shape_pushes_a_crate_past_the_limit_or_weighs_more() {
+    for shape in SHAPES {
+        let mut rig = Rig::new();
+        rig.floor();
+        let cargo = (Collider::cuboid(1.6, 1.0, 1.6), Mass(300.0), Transform::from_xyz(2.0, 0.5, 0.0));
+        let cargo = rig.spawn((RigidBody::Dynamic, cargo));
+        let afloat = Transform::from_xyz(0.0, 9.0, 9.0);
+        let raft = rig.spawn((weightless(1440.0), LockedAxes::ROTATION_LOCKED, deck(), afloat));
+        let mut controller = CharacterController::default();
+        controller.config.shape = shape;
+        let pusher = rig.spawn(controller.clone());
+        rig.spawn((controller, Transform::from_xyz(0.0, 9.1, 9.0)));
+        rig.walk(pusher, Vec3::X, 61);
+        assert_near(rig.feet(pusher).x, 0.9, 0.03);
+        assert_near(rig.get::<Position>(cargo).x, 2.0, 0.02);
+        // 80 kg at 18 m/s² on 1,440 kg for a second.
+        assert_near(rig.get::<LinearVelocity>(raft).y, -1.0, 0.05);
+    }
+}
+
+#[test]
+fn a_loose_one_way_plank_is_jumped_through_untouched_and_then_stood_on() {
+    let mut rig = Rig::new();
+    rig.floor();
+    let boards = (Collider::cuboid(2.0, 0.1, 2.0), Surface::one_way(), Transform::from_xyz(3.0, 0.7, 0.0));
+    let plank = rig.spawn((weightless(1440.0), LockedAxes::ROTATION_LOCKED, boards));
+    let hero = rig.hero([0.0; 3]);
+    rig.walk(hero, Vec3::X, 36);
+    rig.walk(hero, Vec3::ZERO, 20);
+    rig.steer(hero, Input::default().jumping(true));
+    rig.run(20);
+    assert_eq!(rig.get::<LinearVelocity>(plank).0, Vec3::ZERO);
+    rig.run(30);
+    assert_eq!(rig.base(hero), Some(plank));
+    let hitbox = rig.world().get::<Hitbox>(hero).unwrap().entity();
+    assert!(rig.world().get::<Sensor>(hitbox).is_none());
+    assert_near(rig.get::<ComputedMass>(hitbox).value(), 80.0, 1e-3);
 }

@@ -148,3 +148,17 @@ fn a_belt_carries_without_moving() {
     rig.run(60);
     assert_near(rig.feet(hero).z, 3.0, 1e-3);
 }
+
+#[test]
+fn a_one_way_platform_is_jumped_onto_and_dropped_through() {
+    let mut rig = Rig::new();
+    let floor = rig.floor();
+    let shelf = rig.spawn((deck(), Transform::from_xyz(0.0, 0.8, 0.0), Surface::one_way()));
+    let hero = rig.hero([0.0; 3]);
+    rig.run(2);
+    for (button, base) in [(surefoot::Button::JUMP, shelf), (surefoot::Button::DROP, floor)] {
+        rig.steer(hero, surefoot::Input::default().holding(button, true));
+        rig.run(60);
+        assert_eq!(rig.base(hero), Some(base));
+    }
+}

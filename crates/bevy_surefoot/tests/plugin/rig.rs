@@ -6,10 +6,12 @@ use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_surefoot::prelude::*;
+use surefoot::config::CharacterShape;
 
 pub const DT: f32 = 1.0 / 60.0;
 /// A resting character is at most this far from what it touches.
 pub const GAP: f32 = 0.02;
+pub const SHAPES: [CharacterShape; 3] = [CharacterShape::Capsule, CharacterShape::Cylinder, CharacterShape::Box];
 
 #[derive(Deref, DerefMut)]
 pub struct Rig(pub App);

@@ -13,8 +13,8 @@ use self::skeleton::{PARTS, Posture};
 use crate::Frame;
 use crate::appearance::Appearance;
 use crate::camera::View;
-use crate::controls::Player;
 use crate::look::INK;
+use crate::player::Player;
 use crate::stage::Stage;
 
 #[derive(Component)]

@@ -97,7 +97,9 @@ impl Posture {
             }
             "prone" => lying(0.2),
             "swimming" | "flying" if speed > 1.0 => lying(1.1),
-            "climbing" | "mantling" => Self { feet: feet((0.35, -0.2), (0.05, -0.15)), arms: 140.0, ..off_feet },
+            "climbing" | "mantling" | "hanging" | "wall-sliding" => {
+                Self { feet: feet((0.35, -0.2), (0.05, -0.15)), arms: 140.0, ..off_feet }
+            }
             "dashing" => Self { lean: 35.0, feet: feet((0.3, 0.3), (0.2, 0.6)), arms: -60.0, ..off_feet },
             _ if body.is_grounded => standing,
             _ => Self { feet: feet((0.3 * (1.0 - squat), -0.2), (0.12, 0.25)), arms: 50.0, ..off_feet },

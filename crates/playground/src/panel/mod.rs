@@ -2,15 +2,14 @@
 
 mod tuning;
 
-use std::io::Write;
-
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::{CharacterGizmos, CharacterGizmosPlugin};
 
 use crate::appearance::Appearance;
-use crate::controls::{Player, Request};
+use crate::notice::Notice;
+use crate::player::{Player, Request};
 use crate::stage::{Stage, stations::STATIONS};
 
 const KEYS: &[(&str, &str)] = &[
@@ -19,26 +18,12 @@ const KEYS: &[(&str, &str)] = &[
     ("Arrows, wheel", "look, zoom"),
     ("Space, Shift", "jump, sprint"),
     ("Ctrl, C", "crouch, slide"),
-    ("Q, F", "dash, fly"),
+    ("Q, F, X", "dash, fly, drop"),
     ("V, G, H", "view, gizmos, hide panel"),
+    ("B", "capsule, cylinder, box"),
     ("R", "start again"),
 ];
 const NOTICE_SECONDS: f32 = 8.0;
-
-/// The last thing that the player was told, which also goes to standard output.
-#[derive(Resource, Default)]
-pub struct Notice {
-    text: String,
-    age: f32,
-}
-
-impl Notice {
-    pub fn show(&mut self, text: impl Into<String>) {
-        *self = Self { text: text.into(), age: 0.0 };
-        // A closed pipe must not end the game.
-        let _ = writeln!(std::io::stdout(), "{}", surefoot_scene::printable(&self.text));
-    }
-}
 
 #[derive(Resource)]
 pub struct IsShown(pub bool);
@@ -50,7 +35,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, |mut gizmos: ResMut<GizmoConfigStore>| {
             gizmos.config_mut::<CharacterGizmos>().0.enabled = false
         })
-        .add_systems(Update, toggle)
+        .add_systems(Update, (toggle, tuning::switch_shape))
         .add_systems(EguiPrimaryContextPass, (readout, panel.run_if(|shown: Res<IsShown>| shown.0)).chain());
 }
 

@@ -5,12 +5,35 @@ use std::fmt::Debug;
 use bevy::prelude::*;
 use bevy::reflect::ReflectMut;
 use bevy_egui::egui::{self, Ui};
+use bevy_surefoot::CharacterGizmos;
 use bevy_surefoot::prelude::*;
-use surefoot::config::{Carry, Model, OnLeave, SlideTrigger};
+use surefoot::config::{Carry, CharacterShape, LedgeGuard, Model, OnLeave, SlideTrigger};
 use surefoot_scene::ConfigFile;
 
-use super::Notice;
+use crate::notice::Notice;
+use crate::player::{Player, Request};
 use crate::recorder::unused_path;
+
+const SHAPES: [CharacterShape; 3] = [CharacterShape::Capsule, CharacterShape::Cylinder, CharacterShape::Box];
+
+/// The figure is the same in every shape, so a change of shape turns the gizmos on.
+pub fn switch_shape(
+    mut requests: MessageReader<Request>,
+    mut controller: Single<&mut CharacterController, With<Player>>,
+    mut gizmos: ResMut<GizmoConfigStore>,
+    mut notice: ResMut<Notice>,
+    mut shown: Local<Option<CharacterShape>>,
+) {
+    for _ in requests.read().filter(|&&request| request == Request::NextShape) {
+        let next = SHAPES.into_iter().skip_while(|&shape| shape != controller.config.shape).nth(1);
+        controller.config.shape = next.unwrap_or(SHAPES[0]);
+    }
+    let shape = controller.config.shape;
+    if shown.replace(shape).is_some_and(|old| old != shape) {
+        gizmos.config_mut::<CharacterGizmos>().0.enabled = true;
+        notice.show(format!("Shape: {shape:?}. G hides its outline."));
+    }
+}
 
 pub fn show(ui: &mut Ui, controller: &mut CharacterController, notice: &mut Notice) {
     let config = &mut controller.config;
@@ -25,6 +48,11 @@ pub fn show(ui: &mut Ui, controller: &mut CharacterController, notice: &mut Noti
             }
         },
     );
+    ui.horizontal(|ui| {
+        for shape in SHAPES {
+            ui.radio_value(&mut config.shape, shape, format!("{shape:?}"));
+        }
+    });
     ui.collapsing("Settings", |ui| {
         if ui.button("Save as a config file").clicked() {
             let path = unused_path("config");
@@ -41,11 +69,13 @@ pub fn show(ui: &mut Ui, controller: &mut CharacterController, notice: &mut Noti
     });
 }
 
-/// A preset turns the traversal modes off, but the course needs them.
+/// A preset turns the traversal modes and pushing off, but the course needs them. The shape is chosen apart.
 fn with_modes_of(config: &Config, preset: Preset) -> Config {
     let (mut new, old) = (preset.config(), config.clone());
     (new.prone, new.dash, new.mantle, new.wall_run) = (old.prone, old.dash, old.mantle, old.wall_run);
     (new.ladder, new.swim, new.fly) = (old.ladder, old.swim, old.fly);
+    (new.hang, new.wall_slide, new.walk.ledge_guard) = (old.hang, old.wall_slide, old.walk.ledge_guard);
+    (new.collision.pushing, new.shape) = (old.collision.pushing, old.shape);
     new
 }
 
@@ -77,14 +107,18 @@ fn widget(ui: &mut Ui, value: &mut dyn PartialReflect) {
         ui.checkbox(flag, "");
     } else if let Some(flags) = value.try_downcast_mut::<[bool; 3]>() {
         flags.iter_mut().zip(["X", "Y", "Z"]).for_each(|(flag, axis)| _ = ui.checkbox(flag, axis));
+    } else if let Some(parts) = value.try_downcast_mut::<[f64; 3]>() {
+        parts.iter_mut().for_each(|part| _ = ui.add(egui::DragValue::new(part).speed(0.02)));
     } else if let Some(layers) = value.try_downcast_mut::<surefoot::Layers>() {
         let mut bits = layers.bits();
         ui.add(egui::DragValue::new(&mut bits).hexadecimal(8, false, true));
         *layers = surefoot::Layers::from_bits(bits);
     } else {
+        choose(ui, value, &SHAPES);
         choose(ui, value, &[Model::Linear, Model::Unreal, Model::Quake]);
         choose(ui, value, &[Carry::Pose, Carry::Velocity]);
         choose(ui, value, &[OnLeave::Add, OnLeave::AddUpward, OnLeave::Nothing]);
+        choose(ui, value, &[LedgeGuard::Never, LedgeGuard::Crouched, LedgeGuard::Always]);
         choose(ui, value, &[SlideTrigger::Button, SlideTrigger::SecondCrouch]);
     }
 }

@@ -11,11 +11,14 @@ pub fn of(shape: &Shape, triangles: &[[Vec3; 3]]) -> Result<Option<Collider>, Er
     if points.is_empty() {
         return Ok(None);
     }
-    let size = bounds.size().to_bevy();
+    let (size, centre) = (bounds.size().to_bevy(), bounds.centre().to_bevy());
+    // A level may declare a capsule that lies or leans, and only an upright one has its pole here.
+    let top = centre + Vec3::Y * size.y / 2.0;
     let solid = if !is_solid(shape, &points)? {
         None
-    } else if shape.triangle_count() == 1 {
-        Some(Collider::capsule(size.x / 2.0, size.y - size.x))
+    } else if shape.triangle_count() == 1 && points.iter().any(|point| point.abs_diff_eq(top, 1e-4)) {
+        let half = Vec3::Y * (size.y - size.x).max(0.0) / 2.0;
+        Some(Collider::capsule_endpoints(size.x / 2.0, centre - half, centre + half))
     } else if shape.triangle_count() == 12 && points.iter().all(|point| point.abs() == size / 2.0) {
         Some(Collider::cuboid(size.x, size.y, size.z))
     } else {
@@ -50,6 +53,7 @@ mod tests {
         assert_eq!(kind(Shape::cuboid([1.0, 0.3, 7.1])), ShapeType::Cuboid);
         assert_eq!(kind(Shape::sphere(2.0)), ShapeType::Capsule);
         assert_eq!(kind(Shape::cylinder(2.0, 1.0)), ShapeType::ConvexPolyhedron);
+        assert_eq!(kind(Shape::capsule_between([0.0; 3], [2.0, 1.0, 0.0], 0.5)), ShapeType::ConvexPolyhedron);
         let walls = Shape::cuboid([4.0; 3]).unwrap().triangles().concat();
         assert_eq!(kind(Shape::mesh(walls, (0..12).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]))), ShapeType::TriMesh);
     }

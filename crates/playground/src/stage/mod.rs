@@ -120,7 +120,7 @@ fn build(
 fn surface(prop: &Prop) -> Surface {
     let (body, mut surface) = (prop.body(), Surface::with_grip(prop.body().grip()));
     (surface.velocity, surface.spin) = (body.surface_velocity().to_bevy(), body.surface_spin().to_bevy());
-    surface.volume = body.volume();
+    (surface.volume, surface.max_slope, surface.is_one_way) = (body.volume(), body.max_slope(), body.is_one_way());
     surface
 }
 
@@ -129,9 +129,11 @@ fn follow_script(
     mut stage: ResMut<Stage>,
     mut world: ResMut<CharacterWorld>,
     mut bodies: Query<(Entity, &StableId, &mut Position, &mut Rotation, Has<ColliderDisabled>), With<Scripted>>,
+    characters: Query<&CharacterState>,
     next: Res<CharacterTick>,
 ) -> Result {
     let Stage { scenario, script, .. } = &mut *stage;
+    characters.iter().try_for_each(|state| scenario.start_bodies(script, state))?;
     let tick = scenario.advance(script, next.0)?;
     for (entity, id, mut position, mut rotation, is_gone) in &mut bodies {
         let view = script.body(BodyId(id.0), tick);

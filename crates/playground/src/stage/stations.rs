@@ -32,6 +32,7 @@ pub const STATIONS: &[Station] = &[
     station("Belt and ice", "3 m/s, and 8% grip", [19.0, 0.0, -2.6], 0.0),
     station("Seesaw", "your weight tips it", [-18.0, 0.0, 0.6], 0.0),
     station("Crates", "the big one is too heavy", [-26.0, 0.0, 1.5], 0.0),
+    station("Crowd", "wade in; orange weighs 800 kg", [6.5, 0.0, 12.5], -90.0),
     station("Ship", "board from the pier", [-2.0, 0.0, -25.5], 0.0),
     station("Wall run", "jump along the wall", [-13.0, 1.2, -22.5], 90.0),
     station("Mantle", "press Space at a ledge", [-27.9, 0.0, 20.0], 180.0),
@@ -40,6 +41,16 @@ pub const STATIONS: &[Station] = &[
     station("Swim", "Space rises, Ctrl dives", [0.0, 0.0, 21.6], 180.0),
     station("Dash", "jump, then press Q", [8.0, 1.0, 18.5], -90.0),
     station("Fly", "press F, or take the updraft", [28.0, 0.0, 16.5], 180.0),
+    station("Ledge guard", "crouch, and you cannot walk off", [40.0, 0.0, 7.5], 180.0),
+    station("One-way", "jump through, and drop with X", [47.0, 0.0, 12.0], 180.0),
+    station("Hang", "tap Space at the ledge, then shimmy", [55.0, 0.0, 12.0], 180.0),
+    station("Wall slide", "push into a wall, and jump across", [63.5, 0.0, 12.0], 180.0),
+    station("Leap", "press Space at the surface", [52.0, 0.0, 21.6], 180.0),
+    station("Heavier fall", "blue comes down sooner", [40.0, 0.0, -4.0], 0.0),
+    station("Plane lock", "blue is not turned aside", [53.0, 0.0, -5.0], 0.0),
+    station("Planet", "jump up to it", [42.0, 0.0, -13.5], 0.0),
+    station("Gravity room", "walk under the roof", [53.0, 0.0, -13.5], 0.0),
+    station("Slope limits", "30° of scree, and a 55° net", [64.0, 0.0, -14.0], 0.0),
 ];
 
 impl Station {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
 use surefoot::{Config, Preset};
-use surefoot_scene::{ConfigFile, Level, OutputFile, Scenario};
+use surefoot_scene::{ConfigFile, Level, NodeFilter, OutputFile, Scenario};
 
 use super::findings::{Kind, Place, Tally};
 use super::judge::Arena;
@@ -17,6 +17,7 @@ use super::outing::{Outing, part_seed, progress_bar, share_out};
 use super::spawns::{self, Start};
 use super::{Effort, replays};
 use crate::console::{self, say};
+use crate::filter::FilterOptions;
 use crate::report::{refuse_overwriting, svg_path};
 
 /// In seconds. An outing is long enough for a bot to find a trap and to try every way out of it.
@@ -33,6 +34,8 @@ pub struct Options {
     /// A level's up axis
     #[arg(long, value_enum, default_value = "y", ignore_case = true)]
     up: Axis,
+    #[command(flatten)]
+    nodes: FilterOptions,
     /// Where bots start, in the file's own units and axes; may be repeated [default: a scenario's characters, or
     /// places that are found]
     #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
@@ -91,8 +94,14 @@ struct Team {
 impl Options {
     fn open(&self) -> Result<Scenario> {
         let degrees = [DVec3::Z * 90.0, DVec3::ZERO, DVec3::X * -90.0][self.up as usize];
+        let filter = self.nodes.filter();
         Ok(match &self.file {
-            Some(level) if Level::is_level_path(level) => Scenario::of_level(level, self.scale, degrees)?,
+            Some(level) if Level::is_level_path(level) => Scenario::of_level_with(level, self.scale, degrees, &filter)?,
+            _ if filter != NodeFilter::default() => {
+                bail!(
+                    "--skip, --conventions, --colliders and --render-meshes are for a level; a scenario has keys for them"
+                )
+            }
             _ if self.scale != 1.0 || self.up != Axis::Y => {
                 bail!("--scale and --up are for a level; a scenario gives each body its own `scale` and `rotation`")
             }
@@ -134,7 +143,7 @@ impl Options {
             return Ok(vec![Team { starts: self.spawn.iter().map(start).collect::<Result<_>>()?, config }]);
         }
         if actors.is_empty() {
-            let starts = spawns::find(arena, &config, up, true, self.effort.seed)?;
+            let starts = spawns::search(arena, &config, up, true, self.effort.seed, &spawns::progress_bar()?)?;
             ensure!(
                 !starts.is_empty(),
                 "there is no ground with room for the capsule: check --scale and --up, or give a --spawn"

@@ -55,6 +55,24 @@ pub fn to_triangle(segment @ [from, to]: Segment, [a, b, c]: Triangle, limit: f6
     (least < limit * limit).then(|| least.sqrt())
 }
 
+/// The part of a convex outline that is behind every plane, each a normal and the most distance along it.
+pub fn clipped(outline: &[DVec3], planes: &[(DVec3, f64)]) -> Vec<DVec3> {
+    planes.iter().fold(outline.to_vec(), |corners, &(normal, most)| {
+        let mut kept = Vec::new();
+        for (index, &corner) in corners.iter().enumerate() {
+            let next = corners[(index + 1) % corners.len()];
+            let [out, next_out] = [corner, next].map(|point| point.dot(normal) - most);
+            if out <= 0.0 {
+                kept.push(corner);
+            }
+            if out * next_out < 0.0 {
+                kept.push(corner.lerp(next, out / (out - next_out)));
+            }
+        }
+        kept
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

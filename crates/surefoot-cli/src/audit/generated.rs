@@ -8,6 +8,7 @@ use super::player::between;
 
 /// From a yard's middle to its walls, in metres.
 const HALF: f64 = 10.0;
+pub const FAR_AWAY: DVec3 = dvec3(412_345.678, -2_500.25, -598_765.432);
 
 pub type Recipe = fn(&mut Yard);
 
@@ -19,6 +20,11 @@ pub const RECIPES: [(&str, Recipe); 5] = [
     ("dense patches", dense),
 ];
 
+/// The yard in which a crowd starts on each other's heads.
+pub const STACKED: &str = "stacked";
+pub const FOR_CROWDS: [(&str, Recipe); 4] =
+    [("milling", square), ("queued", corridors), (STACKED, lofts), ("on movers", platforms)];
+
 pub struct Yard {
     random: Rng,
     origin: DVec3,
@@ -28,7 +34,7 @@ pub struct Yard {
 /// The text of a scenario. One in three lies hundreds of kilometres from the origin.
 pub fn level(recipe: Recipe, seed: u64) -> String {
     let mut random = Rng::with_seed(seed);
-    let origin = if random.u8(..3) == 0 { dvec3(412_345.678, -2_500.25, -598_765.432) } else { DVec3::ZERO };
+    let origin = if random.u8(..3) == 0 { FAR_AWAY } else { DVec3::ZERO };
     let mut yard = Yard { random, origin, text: "format = 1\nduration = 0\n".to_owned() };
     yard.body("box = [24, 1, 24]", dvec3(0.0, -0.5, 0.0), "");
     yard.body("box = [24, 1, 24]", dvec3(0.0, 12.5, 0.0), "");
@@ -194,5 +200,46 @@ fn dense(yard: &mut Yard) {
         let heights = list((0..56).map(|z| list((0..56).map(|x| height(x, z)))));
         let (spot, tilt) = (yard.spot(0.2), if number < 5 { String::new() } else { yard.tilt() });
         yard.body(&format!("heightfield = {{ heights = {heights}, cell = [{cell}, {cell}] }}"), spot, &tilt);
+    }
+}
+
+/// Open ground, with a few things to be pressed against.
+fn square(yard: &mut Yard) {
+    yard.clutter(12);
+}
+
+/// Corridors from one to three characters wide, with belts along them and pistons that sweep them.
+fn corridors(yard: &mut Yard) {
+    let mut z = -HALF;
+    while z < HALF - 3.0 {
+        let width = yard.number(0.7, 2.2);
+        let (middle, time, speed) = (z + width / 2.0, yard.number(3.0, 12.0), yard.number(-4.0, 4.0));
+        let end = yard.origin + dvec3(yard.number(4.0, 9.5), 2.0, middle);
+        let keys = format!("keys = [{{ time = 0 }}, {{ time = {time:.2}, position = {end} }}]\nrepeat = 'ping-pong'");
+        match yard.random.u8(..3) {
+            0 => yard.body(
+                &format!("box = [20, 0.1, {width}]"),
+                DVec3::Z * middle,
+                &format!("surface_velocity = [{speed}, 0, 0]"),
+            ),
+            _ => yard.body(&format!("box = [0.3, 4, {width}]"), dvec3(-HALF, 2.0, middle), &keys),
+        }
+        z += width + 0.2;
+        // The wall leaves a door at one end.
+        yard.body("box = [20, 12, 0.2]", dvec3(-1.2, 6.0, z - 0.1), "");
+    }
+}
+
+/// Roofs for a stack of characters to be raised into, and steps and lifts to raise it.
+fn lofts(yard: &mut Yard) {
+    for number in 0..12 {
+        let (spot, height, time) = (yard.spot(0.0), yard.number(2.5, 5.5), yard.number(1.0, 4.0));
+        let top = yard.origin + spot + DVec3::Y * 2.0;
+        let keys = format!("keys = [{{ time = 0 }}, {{ time = {time:.2}, position = {top} }}]\nrepeat = 'ping-pong'");
+        match number % 4 {
+            0 => yard.body("box = [3, 0.3, 3]", spot, &keys),
+            1 => yard.body("box = [4, 0.5, 4]", spot, ""),
+            _ => yard.body("box = [6, 0.2, 6]", spot + DVec3::Y * height, ""),
+        }
     }
 }

@@ -5,14 +5,17 @@ use std::collections::{BinaryHeap, HashSet};
 
 use glam::{DVec3, IVec3};
 use surefoot::config::Collision;
-use surefoot::{Aabb, Body, BodyId, BuiltinWorld, Capsule, Pose, Revision, World};
+use surefoot::{Aabb, Body, BodyId, BuiltinWorld, Capsule, Pose, Revision, Shape, Volume, World};
 use surefoot_scene::Scenario;
 
-use super::distance::Segment;
+use super::distance::{Segment, Triangle};
+use super::prism::Prism;
 use super::surfaces::{Boxes, Surface};
 
 /// A grounded capsule has something within this many metres.
 pub const SUPPORT: f64 = 0.025;
+/// Water goes on across a gap of twice this many metres.
+const SEAM: f64 = 0.005;
 
 /// What all the bots in a scenario share.
 pub struct Arena {
@@ -36,6 +39,8 @@ pub struct Placed<'a> {
     start: Pose,
     bounds: Aabb,
     is_cut: bool,
+    /// It may be inside a character, and be passed through.
+    is_one_way: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,19 +61,39 @@ pub struct Judge<'a> {
     ids: [Vec<BodyId>; 2],
     revision: Option<Revision>,
     fixed_bounds: Aabb,
+    /// Around each belt, slippery floor and wind that stands still, and `None` for a wind that does not.
+    restless: Vec<Option<Aabb>>,
+    /// The pose and the box of each box of water that stands still.
+    pools: Vec<(Pose, Aabb)>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(arena: &'a Arena, collision: &Collision, world: &BuiltinWorld) -> Self {
-        let mut ids = [Vec::new(), Vec::new()];
+        let (mut ids, mut restless, mut pools) = ([Vec::new(), Vec::new()], Vec::new(), Vec::new());
         for prop in arena.scenario.bodies() {
             let body = prop.body();
             if collision.mask.intersects(body.layers()) && collision.layers.intersects(body.blocks()) {
-                ids[usize::from(!body.is_fixed() || prop.is_posed() || !world.contains(prop.id()))].push(prop.id());
+                let is_still = body.is_fixed() && !prop.is_posed() && world.contains(prop.id());
+                ids[usize::from(!is_still)].push(prop.id());
+                let (pose, bounds) = (body.pose_at(0.0), body.shape().bounds());
+                let is_belt = body.surface_velocity() != DVec3::ZERO || body.surface_spin() != DVec3::ZERO;
+                match body.volume() {
+                    Some(Volume::Push(_) | Volume::Up(_) | Volume::UpOutward) => {
+                        restless.push(is_still.then(|| bounds.posed(&pose)))
+                    }
+                    Some(Volume::Water) if is_still && is_box(body.shape()) => pools.push((pose, bounds.padded(SEAM))),
+                    None if is_still
+                        && (is_belt || body.grip() != 1.0 || body.is_one_way() || body.max_slope().is_some()) =>
+                    {
+                        restless.push(Some(bounds.posed(&pose)))
+                    }
+                    _ => {}
+                }
             }
         }
         let (fixed, moving, fixed_boxes) = (Vec::new(), Vec::new(), Boxes::new(&[]));
-        let mut judge = Self { arena, fixed, fixed_boxes, moving, ids, revision: None, fixed_bounds: Aabb::EMPTY };
+        let mut judge =
+            Self { arena, fixed, fixed_boxes, moving, ids, revision: None, fixed_bounds: Aabb::EMPTY, restless, pools };
         judge.follow(world);
         judge
     }
@@ -79,7 +104,15 @@ impl<'a> Judge<'a> {
         let place = |&id: &BodyId| {
             let (view, surface) = (world.body(id, tick)?, arena.surfaces[id.0 as usize].as_ref()?);
             let (start, end, is_cut) = (view.start, view.end, view.is_cut);
-            Some(Placed { id, surface, start, end, is_cut, bounds: view.swept_bounds() })
+            Some(Placed {
+                id,
+                surface,
+                start,
+                end,
+                is_cut,
+                bounds: view.swept_bounds(),
+                is_one_way: view.body.is_one_way(),
+            })
         };
         self.moving.clear();
         self.moving.extend(self.ids[1].iter().filter_map(place));
@@ -104,21 +137,52 @@ impl<'a> Judge<'a> {
         (self.fixed.is_empty() || is_above(&self.fixed_bounds)) && self.moving.iter().all(|body| is_above(&body.bounds))
     }
 
+    /// Whether nothing within `bounds` moves, blows or is slippery.
+    pub fn is_calm(&self, bounds: &Aabb) -> bool {
+        !self.moving.iter().any(|body| body.bounds.intersects(bounds))
+            && self.restless.iter().all(|place| place.is_some_and(|place| !place.intersects(bounds)))
+    }
+
+    pub fn is_in_water(&self, point: DVec3) -> bool {
+        self.pools.iter().any(|(pose, pool)| pool.contains(&Aabb::around([pose.point_to_local(point)])))
+    }
+
+    /// Every triangle that may meet `bounds`, in the world's axes, unless something round is there.
+    pub fn triangles(&self, bounds: Aabb) -> Option<Vec<Triangle>> {
+        let mut all = Some(Vec::new());
+        self.visit(bounds, |body, _| {
+            match (&mut all, body.surface.triangles_near(&bounds.posed(&body.end.inverse()))) {
+                (Some(all), Some(near)) => {
+                    all.extend(near.iter().map(|near| near.map(|at| body.end.point_to_world(at))))
+                }
+                _ => all = None,
+            }
+        });
+        all
+    }
+
     fn visit(&self, bounds: Aabb, mut visit: impl FnMut(&Placed<'a>, bool)) {
         self.fixed_boxes.visit(&bounds, |place| visit(&self.fixed[place], false));
         self.moving.iter().filter(|body| body.bounds.intersects(&bounds)).for_each(|body| visit(body, true));
     }
 
     /// Looks for overlap, and for anything within `reach` metres.
-    pub fn measure(&self, capsule: Capsule, reach: f64) -> Verdict {
+    pub fn measure(&self, capsule: Capsule, up: DVec3, reach: f64) -> Verdict {
         let (mut verdict, radius) = (Verdict::default(), capsule.radius());
-        self.visit(capsule.bounds().padded(reach), |body, is_moving| {
+        let (prism, bounds) = (Prism::of(&capsule, up), capsule.grown(reach).bounds());
+        self.visit(bounds, |body, is_moving| {
             let axis = [capsule.low(), capsule.high()].map(|end| body.end.point_to_local(end));
             let limit = if verdict.is_near_something { radius } else { radius + reach };
-            let Some(distance) = body.surface.distance(axis, limit, radius) else { return };
+            let distance = match &prism {
+                Some(prism) => {
+                    body.surface.depth_in(prism, &bounds, &body.end, limit - radius).map(|depth| radius - depth)
+                }
+                None => body.surface.distance(axis, limit, radius),
+            };
+            let Some(distance) = distance else { return };
             verdict.is_near_something = true;
             let deepest = if is_moving { &mut verdict.in_moving } else { &mut verdict.in_fixed };
-            if radius - distance > deepest.map_or(0.0, |(_, depth)| depth) {
+            if !body.is_one_way && radius - distance > deepest.map_or(0.0, |(_, depth)| depth) {
                 *deepest = Some((body.id, radius - distance));
             }
         });
@@ -130,7 +194,7 @@ impl<'a> Judge<'a> {
     pub fn passed(&self, before: Capsule, after: Capsule, leap: f64, counts_moving: bool) -> Option<BodyId> {
         let (radius, mut passed) = (before.radius().min(after.radius()), None);
         self.visit(before.bounds().union(after.bounds()), |body, is_moving| {
-            if is_moving && (body.is_cut || !counts_moving) {
+            if body.is_one_way || is_moving && (body.is_cut || !counts_moving) {
                 return;
             }
             for (from, to) in [(before.low(), after.low()), (before.high(), after.high())] {
@@ -152,7 +216,7 @@ impl<'a> Judge<'a> {
         passed
     }
 
-    fn is_clear_of_fixed(&self, segment: Segment, clearance: f64) -> bool {
+    pub fn is_clear_of_fixed(&self, segment: Segment, clearance: f64) -> bool {
         let mut is_clear = true;
         self.fixed_boxes.visit(&Aabb::new(segment[0], segment[1]).padded(clearance), |place| {
             let Placed { surface, end, .. } = &self.fixed[place];
@@ -160,6 +224,12 @@ impl<'a> Judge<'a> {
         });
         is_clear
     }
+}
+
+fn is_box(shape: &Shape) -> bool {
+    let (bounds, triangles) = (shape.bounds(), shape.triangles());
+    let is_corner = |point: &DVec3| (point.cmpeq(bounds.min) | point.cmpeq(bounds.max)).all();
+    triangles.len() == 12 && triangles.as_flattened().iter().all(is_corner)
 }
 
 /// Whether a slide could have gone round what lies on the straight way. It searches a lattice, nearest the goal first,
@@ -212,7 +282,7 @@ mod tests {
 
     #[test]
     fn overlap_is_measured_against_faces_rounds_and_movers() {
-        let depth = |capsule| judged(|judge| judge.measure(capsule, SUPPORT));
+        let depth = |capsule| judged(|judge| judge.measure(capsule, DVec3::Y, SUPPORT));
         let is = |found: Option<(BodyId, f64)>, id, metres: f64| {
             found.is_some_and(|(body, depth)| body.0 == id && (depth - metres).abs() < 1e-9)
         };

@@ -2,18 +2,27 @@
 
 mod bot;
 pub mod command;
+mod company;
+mod configs;
 mod distance;
+mod drill;
 mod findings;
 mod generated;
 mod judge;
+mod lanes;
 mod listing;
 mod outing;
+mod play;
 mod player;
+mod prism;
 mod replays;
 pub mod soak;
 mod spawns;
 mod surfaces;
+mod throng;
 mod trap;
+mod trial;
+mod twin;
 
 use std::path::PathBuf;
 

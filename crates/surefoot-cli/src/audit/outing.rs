@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 use surefoot::{Character, Config, World};
 
-use super::bot::Bot;
+use super::bot::{Bot, replay};
 use super::findings::Tally;
 use super::judge::{Arena, Judge};
 use super::player::Player;
@@ -16,8 +16,6 @@ use super::spawns::Start;
 
 /// They share a world, to share the cost of moving it, but do not meet.
 pub const BOTS: u64 = 8;
-/// In the soak, the game meddles with a bot about this often, in seconds.
-const MEDDLING: f64 = 6.0;
 
 pub struct Outing<'a> {
     pub arena: &'a Arena,
@@ -29,7 +27,7 @@ pub struct Outing<'a> {
     /// A bot starts afresh after this many seconds.
     pub lifetime: f64,
     pub seed: u64,
-    /// Whether bots are blasted about and resized, and only the motor's faults are kept.
+    /// Whether bots are blasted about and resized, their play is judged, and only the motor's faults are kept.
     pub is_soak: bool,
 }
 
@@ -46,23 +44,23 @@ impl Outing<'_> {
                 if seat.as_ref().is_none_or(|bot| bot.is_done || bot.has_lived(self.lifetime * self.tick_rate)) {
                     let spawn = player.random.choice(self.starts).and_then(|start| start.spawn(&world));
                     let character = spawn.map(|spawn| Character::spawn(self.config.clone(), spawn, &world));
-                    *seat = character.transpose()?.map(|character| Bot::new(character, world.now().number()));
+                    let bot =
+                        character.transpose()?.map(|new| Bot::new(new, self.config.clone(), world.now().number()));
+                    *seat = if self.is_soak { bot.map(Bot::refereed) } else { bot };
                 }
             }
             let tick = scenario.advance(&mut world, number)?;
             judge.follow(&world);
             for (player, bot) in bots.iter_mut().filter_map(|(player, seat)| Some((player, seat.as_mut()?))) {
-                if self.is_soak && player.random.f64() * MEDDLING < tick.dt() {
-                    bot.meddle(player)?;
+                if self.is_soak {
+                    bot.meddle(player, tick.dt())?;
                 }
-                if let Some(finding) = bot.play(player, (&world, tick), &judge, &mut tally)? {
-                    *tally.counts.entry(finding.kind).or_default() += 1;
-                    if !self.is_soak || finding.kind.is_motor_fault() {
-                        tally.add(finding, 1, || bot.replay(&finding, &scenario, &self.config));
-                    }
+                let input = bot.choose(player, tick.dt());
+                let finding = bot.play(input, (&world, tick), &judge, &mut tally)?;
+                tally.record_fault(finding, |finding| replay(&[bot], finding, &scenario));
+                if let Some(finding) = finding.filter(|finding| !self.is_soak && !finding.kind.is_motor_fault()) {
+                    tally.add(finding, 1, || replay(&[bot], &finding, &scenario));
                 }
-                *tally.mode_ticks.entry(bot.mode_name()).or_default() += 1;
-                tally.ticks += 1;
             }
         }
         progress.inc(BOTS * self.ticks);

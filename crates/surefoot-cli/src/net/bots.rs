@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use surefoot::{Anchor, BuiltinWorld, Character, Input, Tick, math};
 use surefoot_net::udp::UdpClient;
-use surefoot_net::{Client, ClientSettings, Reason, Status};
+use surefoot_net::{Client, ClientSettings, Reason, Status, Traffic};
 use surefoot_scene::Scenario;
 
 use super::level::LevelOptions;
@@ -32,6 +32,9 @@ pub struct Options {
     /// How many seconds to play for [default: until Ctrl-C]
     #[arg(long, value_name = "S", value_parser = number_within(0.0, 1e9))]
     duration: Option<f64>,
+    /// Give up on a server that is silent for this many seconds
+    #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = number_within(0.5, 3600.0))]
+    timeout: f64,
     /// A token for each bot, from `surefoot token`, if the server has a key
     #[arg(long, value_name = "FILE")]
     tokens: Option<PathBuf>,
@@ -82,14 +85,18 @@ impl Bot {
             scenario.advance(&mut self.world, tick.number())?;
             self.client.step(self.mind.input(self.client.character(), tick), &mut self.world)?;
         }
-        while self.client.poll_event().is_some() {}
+        while self.client.poll_event().is_some() || self.client.poll_remote_event().is_some() {}
         self.udp.send(&mut self.client);
         Ok(())
     }
 
-    fn trouble(&self, server: SocketAddr) -> Option<String> {
+    fn trouble(&self, server: SocketAddr, has_token: bool) -> Option<String> {
         match (self.client.status(), self.client.id()) {
             (Status::Ended(Reason::Closed), _) | (Status::Playing | Status::Waiting, _) => None,
+            (Status::Joining | Status::Ended(Reason::TimedOut | Reason::Lost), None) if has_token => Some(format!(
+                "no answer came from {server}; a token works only once, so make new ones if these have been used. \
+                 Otherwise, is a server there, with the key that they were made from?"
+            )),
             (Status::Joining | Status::Ended(Reason::TimedOut | Reason::Lost), None) => {
                 Some(format!("no answer came from {server}; is a server there, and does it want tokens from its key?"))
             }
@@ -102,23 +109,36 @@ impl Bot {
     }
 }
 
-/// Counts are summed; the round trip and the rates are means.
-fn row(name: String, bots: &[Bot], seconds: f64) -> [String; 7] {
+/// Counts are summed; the round trip and the rates are means. The rates are of what crossed the socket, with headers.
+fn row(name: String, bots: &[Bot], seconds: f64) -> [String; 8] {
     let stats = || bots.iter().map(|bot| bot.client.stats());
     let (playing, count) = (stats().filter(|stats| stats.ticks > 0).count().max(1) as f64, bots.len() as f64);
+    let rate = |of: fn(Traffic) -> u64| {
+        fixed(bots.iter().map(|bot| of(bot.udp.traffic())).sum::<u64>() as f64 / count / seconds, 0)
+    };
     [
         name,
         stats().map(|stats| stats.ticks).sum::<u64>().to_string(),
         stats().map(|stats| stats.corrections).sum::<u64>().to_string(),
         fixed(stats().map(|stats| stats.largest_correction).fold(0.0, f64::max), 3),
         fixed(stats().map(|stats| stats.round_trip.as_secs_f64() * 1000.0).sum::<f64>() / playing, 0),
-        fixed(stats().map(|stats| stats.traffic.bytes_sent).sum::<u64>() as f64 / count / seconds, 0),
-        fixed(stats().map(|stats| stats.traffic.bytes_received).sum::<u64>() as f64 / count / seconds, 0),
+        rate(|traffic| traffic.bytes_sent),
+        rate(|traffic| traffic.bytes_received),
+        rate(|traffic| traffic.packets_sent + traffic.packets_received),
     ]
 }
 
 fn report(bots: &[Bot], seconds: f64) -> Result<()> {
-    let mut table = console::table(["bot", "ticks", "corrections", "largest m", "round trip ms", "up B/s", "down B/s"]);
+    let mut table = console::table([
+        "bot",
+        "ticks",
+        "corrections",
+        "largest m",
+        "round trip ms",
+        "up B/s",
+        "down B/s",
+        "datagrams/s",
+    ]);
     for (bot, number) in bots.chunks(1).zip(1..).filter(|_| (2..=MOST_ROWS).contains(&bots.len())) {
         table.add_row(row(format!("{number}"), bot, seconds));
     }
@@ -132,24 +152,33 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let ((scenario, terms), count) = (options.level.load()?, options.count.into());
     let tokens = options.tokens.as_deref().map(|path| keys::read_tokens(path, count, options.connect)).transpose()?;
     let (mut tokens, mut random, mut bots) = (tokens.into_iter().flatten(), options.link.random(), Vec::new());
+    let mut settings = ClientSettings::default();
+    settings.timeout = options.timeout;
     for _ in 0..count {
         let mut udp = tokens.next().map_or_else(|| UdpClient::connect(options.connect), UdpClient::connect_with)?;
-        udp.set_conditions(options.link.conditions(1.0)?);
+        udp.set_conditions(options.link.conditions(Duration::ZERO)?);
+        let mut client = Client::new(terms, settings.clone())?;
+        client.set_rules(super::rules::of(&scenario));
         bots.push(Bot {
             udp,
-            client: Client::new(terms, ClientSettings::default())?,
+            client,
             world: scenario.world_at(scenario.first_tick().number(), terms.history()),
             mind: Wanderer { random: random.fork(), home: None, whim: Input::default(), until: 0.0 },
         });
     }
 
     let (stop, began) = (Stop::after(options.duration)?, Instant::now());
-    let mut due = began;
+    let (mut due, mut have_begun) = (began, false);
     while stop.sleep_until(due) && !bots.iter().all(|bot| matches!(bot.client.status(), Status::Ended(_))) {
         due = Instant::now() + FRAME;
         bots.iter_mut().try_for_each(|bot| bot.frame(&scenario))?;
+        if !have_begun && bots.iter().all(|bot| bot.client.stats().ticks > 0) {
+            have_begun = true;
+            console::note(format_args!("{} playing", counted(count as u64, "bot")));
+        }
     }
-    let troubles: Vec<String> = bots.iter().filter_map(|bot| bot.trouble(options.connect)).collect();
+    let troubles: Vec<String> =
+        bots.iter().filter_map(|bot| bot.trouble(options.connect, options.tokens.is_some())).collect();
     if bots.iter().any(|bot| bot.client.status() == Status::Ended(Reason::Closed)) {
         console::note(Reason::Closed);
     }

@@ -32,7 +32,7 @@ pub struct TokenOptions {
     /// The address at which players reach the server
     #[arg(long, value_name = "ADDRESS", value_parser = address)]
     address: SocketAddr,
-    /// How many tokens to print, one a line
+    /// How many tokens to print, one a line. Each works once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
     count: u16,
     /// How many seconds a token can be used to join for

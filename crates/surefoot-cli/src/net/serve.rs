@@ -19,6 +19,8 @@ use crate::console::{self, counted};
 
 /// A server that falls further behind than this lets the time go, and its clients set their clocks again.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
+/// The bytes of the socket's buffer that two of a player's datagrams take on Linux.
+const BUFFER_A_PLAYER: usize = 1664;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -48,8 +50,14 @@ pub struct Options {
     /// Snapshots a second for each player
     #[arg(long, value_name = "HZ", default_value_t = 20.0, value_parser = number_within(1.0, 1000.0))]
     snapshot_rate: f64,
+    /// The most that each player is sent, in bytes a second with headers
+    #[arg(long, value_name = "B/S", default_value_t = 24_000.0, value_parser = number_within(4000.0, 1e9))]
+    download_rate: f64,
+    /// The fastest that a player's root motion may move it; 0 ignores all root motion
+    #[arg(long, value_name = "M/S", default_value_t = 15.0, value_parser = number_within(0.0, 1e5))]
+    root_motion_speed: f64,
     /// Drop a player that is silent for this many seconds
-    #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = number_within(0.5, 15.0))]
+    #[arg(long, value_name = "S", default_value_t = 5.0, value_parser = number_within(0.5, 3600.0))]
     timeout: f64,
     /// Stop after this many seconds [default: at Ctrl-C]
     #[arg(long, value_name = "S", value_parser = number_within(0.0, 1e9))]
@@ -101,7 +109,7 @@ impl Game {
             self.server.edit(actor.id(), |character| actor.act(number, character))??;
             self.server.set_input(actor.id(), actor.input(number))?;
         }
-        Ok(self.server.step(&self.world)?)
+        Ok(self.server.step_mut(&mut self.world)?)
     }
 }
 
@@ -135,8 +143,10 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let mut settings = ServerSettings::default();
     (settings.max_clients, settings.interest_radius) = (options.max_clients.into(), options.interest);
     (settings.snapshot_rate, settings.timeout) = (options.snapshot_rate, options.timeout);
+    (settings.download_rate, settings.root_motion_speed) = (options.download_rate, options.root_motion_speed);
     let (world, name) = (scenario.world(), level::name(&scenario));
     let mut server = Server::new(terms, settings, scenario.first_tick().number())?;
+    server.set_rules(super::rules::of(&scenario));
     for actor in scenario.actors().iter().skip(1) {
         server.add(actor.spawn(&world)?)?;
     }
@@ -145,6 +155,12 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let mut udp = UdpServer::bind(options.listen, access(options)?)?;
     let stop = Stop::after(options.duration)?;
     console::say(format_args!("Serving {name} at {} Hz on {}", terms.rate(), udp.address()))?;
+    if udp.receive_buffer() < usize::from(options.max_clients) * BUFFER_A_PLAYER {
+        console::note(format_args!(
+            "warning: the socket's buffer is enough for about {} players; on Linux, raise net.core.rmem_max",
+            udp.receive_buffer() / BUFFER_A_PLAYER
+        ));
+    }
 
     let (mut due, mut ticks) = (Instant::now(), 0);
     let mut play = || -> Result<()> {
@@ -159,17 +175,17 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         }
         Ok(())
     };
-    let played = play();
+    let (played, traffic) = (play(), udp.traffic());
     udp.close(&mut game.server);
     played?;
-    let traffic = game.server.stats().traffic;
+    let dropped = traffic.dropped.total() + game.server.stats().traffic.dropped.total();
     console::say(format_args!(
         "Stopped after {} and {}: {} bytes in, {} out, {} dropped",
         counted(ticks, "tick"),
         counted(game.joined.into(), "player"),
         traffic.bytes_received,
         traffic.bytes_sent,
-        counted(traffic.dropped.total(), "packet"),
+        counted(dropped, "packet"),
     ))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -31,10 +31,11 @@ struct Player<'a> {
 
 impl Player<'_> {
     fn frame(&mut self, scenario: &Scenario, now: Duration) -> Result<()> {
+        let clock = self.down.clock(now);
         while let Some(packet) = self.down.receive(now) {
-            self.client.receive(&packet, now);
+            self.client.receive(&packet, clock);
         }
-        self.client.update(now);
+        self.client.update(clock);
         while let Some(number) = self.client.next_tick().map(|tick| tick.number()) {
             scenario.advance(&mut self.world, number)?;
             self.client.step(self.actor.input(number), &mut self.world)?;
@@ -75,11 +76,13 @@ impl<'a> Session<'a> {
         let (mut settings, mut own_settings) = (ServerSettings::default(), ClientSettings::default());
         (settings.countdown, settings.max_clients) = (countdown, scenario.actors().len().max(1));
         (settings.timeout, settings.repeat_for, own_settings.timeout) = (f64::INFINITY, f64::INFINITY, f64::INFINITY);
-        let (conditions, mut players) = (options.conditions(LOSS_WHILE_JOINING)?, Vec::new());
+        let (conditions, mut players) = (options.steady(LOSS_WHILE_JOINING)?, Vec::new());
         for actor in scenario.actors() {
+            let mut client = Client::new(terms, own_settings.clone())?;
+            client.set_rules(super::rules::of(scenario));
             players.push(Player {
                 actor,
-                client: Client::new(terms, own_settings.clone())?,
+                client,
                 world: scenario.world_at(first, terms.history()),
                 up: Link::new(conditions, random.u64(..)),
                 down: Link::new(conditions, random.u64(..)),
@@ -87,7 +90,9 @@ impl<'a> Session<'a> {
                 correction: None,
             });
         }
-        Ok(Self { scenario, server: Server::new(terms, settings, first)?, world, players, frames: 0 })
+        let mut server = Server::new(terms, settings, first)?;
+        server.set_rules(super::rules::of(scenario));
+        Ok(Self { scenario, server, world, players, frames: 0 })
     }
 
     /// Sends what the server's last tick wrote, then gives every client a frame.
@@ -120,7 +125,7 @@ impl<'a> Session<'a> {
         for actor in self.scenario.actors() {
             self.server.edit(actor.id(), |character| actor.act(number, character))??;
         }
-        Ok(self.server.step(&self.world)?)
+        Ok(self.server.step_mut(&mut self.world)?)
     }
 }
 
@@ -133,7 +138,7 @@ pub fn play(
     // The first half is for joining, and the second for learning the link as it really is.
     let half = (COUNTDOWN_SECONDS * scenario.tick_rate()).max(LEAST_COUNTDOWN_TICKS).ceil();
     let mut session = Session::new(scenario, options, 2.0 * half / scenario.tick_rate())?;
-    let conditions = options.conditions(1.0)?;
+    let conditions = options.conditions(Duration::from_secs_f64(2.0 * half / scenario.tick_rate()))?;
     session.exchange()?;
     while session.server.count_down() {
         if session.frames == half as u64 {

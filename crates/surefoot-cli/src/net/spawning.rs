@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::DVec3;
-use surefoot::{Aabb, BodyId, BuiltinWorld, Capsule, Character, Config, Filter, Pose, Queries, Spawn, World, math};
+use surefoot::{Aabb, BodyId, BuiltinWorld, Character, Config, Filter, Pose, Queries, Spawn, World, math};
 use surefoot_scene::Scenario;
 
 /// How many places round the first are tried.
@@ -77,7 +77,7 @@ impl Spawner {
 
     /// The walkable ground within `depth` below a place that has room for a character.
     fn floor(&self, world: &BuiltinWorld, feet: DVec3, depth: f64) -> Option<DVec3> {
-        let capsule = Capsule::standing(feet, self.up, self.config.radius, self.config.height);
+        let capsule = self.config.shape.standing(feet, self.up, self.config.radius, self.config.height);
         let filter = Filter::default().with_layers(self.config.collision.mask);
         world.overlaps(capsule, filter, world.now()).ok().filter(Vec::is_empty)?;
         let hit = world.cast_capsule(capsule, -self.up * depth, filter, world.now()).ok()??;

@@ -150,9 +150,24 @@ fn nonsense_is_refused_by_name() {
 }
 
 #[test]
-fn a_short_soak_reaches_every_mode_and_finds_no_fault() {
+fn a_short_soak_reaches_every_mode_and_finds_no_overlap_and_no_fault_in_a_hall() {
     let modes = "climbing dashing falling flying mantling prone sliding swimming walking wall-running";
-    assert_has(&Folder::with(&[]).output("soak --ticks 150000"), &modes.split(' ').collect::<Vec<_>>());
+    let answer = Folder::with(&[]).call("soak --ticks 150000");
+    assert_has(&answer.out, &modes.split(' ').collect::<Vec<_>>());
+    let faults = "overlapped passed-through not-finite hung rooms stairs logs rocks panels slabs ladders tiled";
+    assert!(faults.split(' ').all(|word| !answer.err.contains(word)), "{}", answer.err);
+}
+
+#[test]
+fn a_short_soak_of_crowds_finds_no_overlap() {
+    let answer = Folder::with(&[]).call("soak --crowds --ticks 40000");
+    assert_has(&answer.out, &["queued", "stacked", "Bots touched each other"]);
+    assert!(!answer.out.contains(" on 0.00%"), "{}", answer.out);
+    assert!(
+        ["overlapped", "passed-through", "not-finite", "merged"].iter().all(|kind| !answer.err.contains(kind)),
+        "{}",
+        answer.err
+    );
 }
 
 #[test]

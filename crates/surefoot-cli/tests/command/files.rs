@@ -16,6 +16,37 @@ fn inspect_measures_a_level() {
 }
 
 #[test]
+fn inspect_and_audit_leave_nodes_out() {
+    let level = format!("{SQUARE}\no bush\nv 0 9 0\nf 1 2 -1\no fern-noimp\nf 2 3 -1\n");
+    let folder = Folder::with(&[("a.obj", &level), ("a.toml", RIDE)]);
+    for (flags, triangles) in [("", 4), ("--skip b*", 3), ("--conventions", 3), ("--skip b* --skip f*", 2)] {
+        assert_has(&folder.output(&format!("inspect a.obj {flags}")), &[&format!("triangles  {triangles}")]);
+    }
+    assert_has(&folder.call("audit a.obj --ticks 16 --skip tree").err, &["no node's name matches `tree`"]);
+    assert_has(&folder.call("audit a.toml --conventions").err, &["are for a level"]);
+}
+
+#[test]
+fn inspect_measures_declared_colliders_beside_the_meshes() {
+    let corners = "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAA";
+    let level = json!({
+        "nodes": [{ "mesh": 0, "extensions": { "OMI_physics_body": { "collider": { "shape": 0 } } } }],
+        "extensions": { "OMI_physics_shape": { "shapes": [{ "type": "box", "box": { "size": [2, 4, 6] } }] } },
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "uri": corners, "byteLength": 36 }],
+    });
+    let folder = Folder::with(&[("a.gltf", &level.to_string())]);
+    let found =
+        |flags| serde_json::from_str::<Value>(&folder.output(&format!("inspect a.gltf --json {flags}"))).unwrap();
+    let mut wanted = json!({ "triangles": 1, "min": [0.0, 0.0, 0.0], "max": [1.0, 0.0, 1.0], "movers": 0 });
+    assert_eq!(found("--render-meshes"), wanted);
+    wanted["colliders"] = json!({ "triangles": 12, "min": [-1.0, -2.0, -3.0], "max": [1.0, 2.0, 3.0] });
+    assert_eq!([found(""), found("--colliders")], [wanted.clone(), wanted]);
+}
+
+#[test]
 fn hints_go_to_standard_error() {
     let tilted = "v -900 -900 0\nv -900 900 0\nv 900 900 200\nv 900 -900 200\nf 1 2 3 4\n";
     let folder = Folder::with(&[("a.obj", tilted), ("a.toml", &RIDE.replace("box = [4, 0.2, 4]", "file = 'a.obj'"))]);

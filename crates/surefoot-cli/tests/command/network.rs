@@ -64,16 +64,31 @@ impl Running {
         (server, address)
     }
 
-    #[track_caller]
-    fn wait_for(&self, words: &str) -> String {
+    /// Bots that never give up, however slow the machine, once all are playing.
+    fn bots(folder: &Folder, arguments: &str) -> Self {
+        let bots = Self::start(folder, &format!("bots {arguments} --timeout 3600"));
+        bots.wait_for(" playing");
+        bots
+    }
+
+    /// The error is the other lines that came.
+    fn line_with(&self, words: &str, patience: Duration) -> Result<String, Vec<String>> {
         let mut seen = Vec::new();
-        while let Ok(line) = self.lines.recv_timeout(Duration::from_secs(60)) {
+        while let Ok(line) = self.lines.recv_timeout(patience) {
             if line.contains(words) {
-                return line;
+                return Ok(line);
             }
             seen.push(line);
         }
-        panic!("{words:?} never came after {seen:#?}");
+        Err(seen)
+    }
+
+    #[track_caller]
+    fn wait_for(&self, words: &str) -> String {
+        match self.line_with(words, Duration::from_secs(600)) {
+            Ok(line) => line,
+            Err(seen) => panic!("{words:?} never came after {seen:#?}"),
+        }
     }
 
     #[cfg(unix)]
@@ -91,22 +106,17 @@ impl Drop for Running {
     }
 }
 
-/// The numbers in the last row of the bots' table.
-fn totals(report: &str) -> Vec<f64> {
-    report.lines().last().unwrap().split('|').filter_map(|cell| cell.trim().parse().ok()).collect()
-}
-
 #[test]
 fn over_a_clean_link_the_trace_is_the_offline_one_with_predictions() {
     let folder = Folder::with(&[("ride.toml", RIDE), ("meeting.toml", MEETING)]);
-    for (file, is_alone) in [("ride.toml", true), ("meeting.toml", false)] {
+    for file in ["ride.toml", "meeting.toml"] {
         let mut online = folder.trace(&format!("{file} --rtt 250"));
         let mut wrong = 0;
         for line in online.iter_mut().filter_map(Value::as_object_mut) {
             wrong += usize::from(line.remove("predicted").unwrap() != line["position"]);
             line.remove("correction");
         }
-        assert_eq!(wrong == 0, is_alone);
+        assert_eq!(wrong, 0, "{file}");
         assert_eq!(online, folder.trace(file));
     }
 }
@@ -132,38 +142,64 @@ fn a_seed_repeats_a_lossy_run_and_a_dead_link_still_ends() {
 }
 
 #[test]
-fn a_server_outlives_a_killed_client_and_takes_another_midway() {
-    let folder = Folder::with(&[("field.toml", FIELD)]);
-    let (server, address) = Running::server(&folder, "field.toml --timeout 3");
-    let bots = format!("bots field.toml --connect {address}");
-    let stayer = Running::start(&folder, &bots);
-    server.wait_for("joined; 1 playing");
-    let victim = Running::start(&folder, &bots);
-    server.wait_for("joined; 2 playing");
-    drop(victim);
-    server.wait_for("timed out; 1 playing");
+fn a_run_recovers_from_bursts_outages_and_drift() {
+    let folder = Folder::with(&[("ride.toml", RIDE)]);
+    let wrong = |flags: &str| -> Vec<f64> {
+        let trace = folder.trace(&format!("ride.toml --rtt 60 {flags}"));
+        let wrong = trace.iter().filter(|line| line["predicted"] != line["position"]);
+        wrong.map(|line| line["time"].as_f64().unwrap()).collect()
+    };
+    let outage = wrong("--outage 1000 --outage-at 0.1");
+    assert!(!outage.is_empty() && outage.iter().all(|time| (0.1..1.7).contains(time)), "{outage:?}");
+    assert_eq!([wrong("--drift 1"), wrong("--drift -1")], [[0.0; 0]; 2]);
+    // Half of the packets are enough, unless they are lost in long runs.
+    let costly_seeds = |flags: &str| (1..5).filter(|seed| !wrong(&format!("{flags} --seed {seed}")).is_empty()).count();
+    assert!(costly_seeds("--loss 50 --burst 30") > costly_seeds("--loss 50"));
+    for flags in ["--burst 5", "--loss 1 --burst 0", "--drift 6", "--outage-every 2"] {
+        assert_eq!(folder.call(&format!("run ride.toml {flags}")).status, Some(2), "{flags}");
+    }
+    assert_has(&folder.call("run ride.toml --outage 2000 --outage-every 1").err, &["between outages"]);
+}
 
-    let report = folder.output(&format!("{bots} --count 2 --duration 4 --rtt 100"));
-    assert_has(&report, &["2 of 2 bots played", "corrections"]);
-    let [ticks, _, _, round_trip, up, down] = totals(&report)[..] else { panic!("{report}") };
-    assert!(ticks > 0.0 && round_trip >= 100.0 && up > 0.0 && up < 3000.0 && down > 0.0, "{report}");
+#[test]
+fn a_server_outlives_a_killed_client() {
+    let folder = Folder::with(&[("field.toml", FIELD)]);
+    let (server, address) = Running::server(&folder, "field.toml --timeout 1");
+    for _ in 0..2 {
+        // A bot that a slow machine holds up for longer than the timeout is turned away, so another then tries.
+        let has_joined = (0..20).any(|_| {
+            let _victim = Running::start(&folder, &format!("bots field.toml --connect {address} --timeout 3600"));
+            server.line_with("joined; 1 playing", Duration::from_secs(30)).is_ok()
+        });
+        assert!(has_joined);
+        server.wait_for("timed out; 0 playing");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn players_come_and_go_midway_and_are_told_when_the_server_stops() {
+    let folder = Folder::with(&[("field.toml", FIELD)]);
+    let (mut server, address) = Running::server(&folder, "field.toml --timeout 3600");
+    let mut stayer = Running::bots(&folder, &format!("field.toml --connect {address}"));
+    let began = std::time::Instant::now();
+    let mut leavers = Running::bots(&folder, &format!("field.toml --connect {address} --count 2 --rtt 700"));
+    assert!(began.elapsed() >= Duration::from_millis(700), "joining takes a round trip");
     server.wait_for("joined; 3 playing");
+
+    assert_eq!(leavers.interrupt(), Some(0));
+    leavers.wait_for("2 of 2 bots played");
+    let row = leavers.wait_for("| all");
+    let totals: Vec<f64> = row.split('|').filter_map(|cell| cell.trim().parse().ok()).collect();
+    let [ticks, _, _, _, up, down, datagrams] = totals[..] else { panic!("{row}") };
+    // The rates are rounded.
+    assert!(ticks >= 2.0 && up + down > 45.0 * (datagrams - 0.5), "the headers must be counted: {row}");
     server.wait_for("the client left; 1 playing");
 
-    #[cfg(unix)]
-    {
-        let (mut server, mut stayer) = (server, stayer);
-        let mut leaver = Running::start(&folder, &bots);
-        server.wait_for("joined; 2 playing");
-        // Long enough for it to hear that it is in.
-        folder.output(&format!("{bots} --duration 2"));
-        assert_eq!(leaver.interrupt(), Some(0));
-        leaver.wait_for("1 of 1 bot played");
-        assert_eq!(server.interrupt(), Some(0));
-        server.wait_for("and 6 players");
-        stayer.wait_for("1 of 1 bot played");
-        assert_eq!(stayer.child.wait().unwrap().code(), Some(0));
-    }
+    assert_eq!(server.interrupt(), Some(0));
+    server.wait_for("and 3 players");
+    stayer.wait_for("1 of 1 bot played");
+    assert_eq!(stayer.child.wait().unwrap().code(), Some(0));
 }
 
 #[test]
@@ -172,18 +208,19 @@ fn the_default_course_takes_tokens_and_names_a_wrong_level() {
     folder.output("key server.key");
     let key = folder.read("server.key");
     assert_eq!((folder.call("key server.key").status, folder.read("server.key")), (Some(1), key));
-    let (_server, address) = Running::server(&folder, "--key server.key");
+    let (_server, address) = Running::server(&folder, "--key server.key --timeout 3600");
     for name in ["a.txt", "b.txt"] {
         let tokens = folder.output(&format!("token --key server.key --address {address} --count 2"));
         std::fs::write(folder.0.path().join(name), tokens).unwrap();
     }
     let bots = |more: &str| folder.call(&format!("bots --connect {address} {more}"));
-    assert_has(&bots("--tokens a.txt --count 2 --duration 3").out, &["2 of 2 bots played"]);
+    let _players = Running::bots(&folder, &format!("--connect {address} --tokens a.txt --count 2"));
     let refusals = [
         ("--duration 1", "no answer came"),
+        ("--tokens a.txt --duration 1", "a token works only once"),
         ("--tokens b.txt --count 3", "b.txt: it holds 2 tokens"),
         ("--tokens server.key", "does not start with"),
-        ("--tokens b.txt field.toml", "the server has another level"),
+        ("--tokens b.txt field.toml --timeout 600", "the server has another level"),
     ];
     for (flags, words) in refusals {
         let answer = bots(flags);

@@ -23,13 +23,13 @@ const MOST_RESENDS: f64 = 8.0;
 
 /// An offset in seconds that follows the largest recent sample, without jolts.
 #[derive(Debug, Default)]
-pub(super) struct Follower {
+pub(super) struct ClockOffset {
     /// With the times at which they were taken.
     samples: VecDeque<(f64, f64)>,
     value: Option<f64>,
 }
 
-impl Follower {
+impl ClockOffset {
     pub fn sample(&mut self, now: f64, sample: f64) {
         self.samples.push_back((now, sample));
         while self.samples.len() > if now - self.samples[0].0 > MEMORY { LEAST_SAMPLES } else { MOST_SAMPLES } {

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use surefoot::Event;
+use surefoot::{BodyId, Event};
 
 /// A game that never polls loses the oldest events past this many.
 const MOST_WAITING: usize = 4096;
 
-/// What a client tells the game about its own character.
+/// What a client tells the game about its own character and the bodies round it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ClientEvent {
@@ -27,13 +27,39 @@ pub enum ClientEvent {
         /// The event.
         event: Event,
     },
-    /// The server's word changed the present state.
+    /// The server's news changed the present state.
     #[non_exhaustive]
     Corrected {
         /// The number of the tick that the server spoke of.
         tick: u64,
         /// How far that moved the character, in metres, in its base's frame.
         distance: f64,
+    },
+    /// A body is now in the world: it was inserted, or it is replicated and has come into interest. Its children come
+    /// and go with it, and get no events of their own.
+    #[non_exhaustive]
+    BodyAppeared {
+        /// The number of the tick on which the client learnt or predicted it.
+        tick: u64,
+        /// The body.
+        body: BodyId,
+    },
+    /// A body is no longer in the world: it was removed, it is out of interest, or its insertion was withdrawn.
+    #[non_exhaustive]
+    BodyVanished {
+        /// The number of the tick on which the client learnt or predicted it.
+        tick: u64,
+        /// The body.
+        body: BodyId,
+    },
+    /// A body's [last change](crate::Client::last_change) is another: a new one was made, or a predicted one was moved
+    /// or withdrawn.
+    #[non_exhaustive]
+    BodyChanged {
+        /// The number of the tick on which the client learnt or predicted it.
+        tick: u64,
+        /// The body.
+        body: BodyId,
     },
 }
 

@@ -1,43 +1,50 @@
 //! The predicting side.
 
+mod aim;
+mod bodies;
 mod clock;
+mod connection;
+mod guesses;
 mod ledger;
+mod messages;
+mod neighbours;
 mod platforms;
 mod prediction;
 mod receive;
 mod remotes;
 mod sender;
 mod settings;
+mod smoothing;
 mod step;
+mod track;
 mod view;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 use std::time::Duration;
 
 use surefoot::modes::{Game, Standard};
-use surefoot::{BodyId, Character, Config, Event, State, math};
+use surefoot::{BodyId, Character, Event, State, math};
 
-use self::clock::Follower;
+use self::aim::Sight;
+use self::bodies::Bodies;
+use self::clock::ClockOffset;
+use self::connection::Connection;
 pub use self::ledger::ClientEvent;
 use self::ledger::Ledger;
-pub(crate) use self::platforms::MOST_PLATFORMS;
-use self::platforms::Platforms;
-pub use self::platforms::PoseHistory;
-pub(crate) use self::prediction::MOST_CHANGES;
+use self::messages::Messages;
+use self::neighbours::{Configs, Neighbours};
 use self::prediction::{Prediction, Saved};
-pub(crate) use self::remotes::MOST_REMOTES;
-pub use self::remotes::Remote;
 use self::remotes::Remotes;
+pub use self::remotes::{Remote, RemoteEvent};
 use self::sender::Sender;
 pub use self::settings::ClientSettings;
-use self::view::Offset;
-use crate::server::GOODBYES;
-use crate::wire::{self, Inbox, Seen};
-use crate::{Change, ClientStats, Error, NetGame, Reason, Terms};
-
-/// The seconds between hellos.
-const HELLO_GAP: f64 = 0.1;
+use self::smoothing::Offset;
+use crate::rules::NoRules;
+use crate::wire::{self, GOODBYES, Inbox, Neighbour};
+use crate::{BodyChange, Change, ClientStats, Error, NetGame, Reason, Rules, Terms};
 
 /// How far a client has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,18 +63,19 @@ pub enum Status {
 struct Welcome<G: Game> {
     id: BodyId,
     start: i64,
-    /// The ticks between snapshots.
-    interval: u32,
-    config: Box<Config>,
-    game: G::Config,
+    rules: wire::Rules,
+    configs: Configs<G>,
 }
 
-/// The server's newest word on the client's own character, until a step takes it in.
-struct Word<G: Game> {
+/// The server's newest state of the client's own character, until a step takes it in.
+struct ServerState<G: Game> {
     saved: Saved<G>,
     teleports: u8,
     events: Vec<(i64, Event)>,
     events_after: i64,
+    neighbours: Vec<Neighbour<G>>,
+    /// How long the stream of notices was on that tick.
+    stream_length: u64,
 }
 
 /// Predicts one character, and keeps track of the others.
@@ -85,24 +93,33 @@ pub struct Client<G: Game = Standard> {
     epoch: Option<Duration>,
     now: f64,
     heard_at: f64,
-    greeted_at: Option<f64>,
     /// The newest snapshot's tick, and that of the newest with the client's own state.
     newest: Option<i64>,
     newest_own: Option<i64>,
-    seen: Seen,
+    connection: Connection,
     inbox: Inbox,
     sender: Sender,
     /// From the client's time to the predicted time, and from the time of remote characters to the client's.
-    lead: Follower,
-    lag: Follower,
+    lead: ClockOffset,
+    lag: ClockOffset,
     welcome: Option<Welcome<G>>,
-    word: Option<Word<G>>,
+    /// It has been told how the world differs from the level.
+    has_caught_up: bool,
+    server_state: Option<ServerState<G>>,
+    /// Confirmed ticks whose notices have not all come, each with the stream's length then.
+    unsettled: Vec<(i64, u64)>,
+    rules: Arc<dyn Rules<G>>,
     changes: VecDeque<(i64, Change<G>)>,
     prediction: Option<Prediction<G>>,
     teleports: u8,
     offset: Offset,
     ledger: Ledger,
-    platforms: Platforms,
+    bodies: Bodies,
+    neighbours: Neighbours<G>,
+    remote_offsets: BTreeMap<BodyId, Offset>,
+    messages: Messages,
+    /// The frame that the next step reports.
+    sight: Option<Sight>,
     remotes: Remotes,
     stats: ClientStats,
 }
@@ -123,21 +140,27 @@ impl<G: NetGame> Client<G> {
             epoch: None,
             now: 0.0,
             heard_at: 0.0,
-            greeted_at: None,
             newest: None,
             newest_own: None,
-            seen: Seen::default(),
+            connection: Connection::default(),
             inbox: Inbox::default(),
-            lead: Follower::default(),
-            lag: Follower::default(),
+            lead: ClockOffset::default(),
+            lag: ClockOffset::default(),
             welcome: None,
-            word: None,
+            has_caught_up: false,
+            server_state: None,
+            unsettled: Vec::new(),
+            rules: Arc::new(NoRules),
             changes: VecDeque::new(),
             prediction: None,
             teleports: 0,
             offset: Offset::default(),
             ledger: Ledger::default(),
-            platforms: Platforms::default(),
+            bodies: Bodies::default(),
+            neighbours: Neighbours::new(),
+            remote_offsets: BTreeMap::new(),
+            messages: Messages::default(),
+            sight: None,
             remotes: Remotes::default(),
             stats: ClientStats::default(),
         })
@@ -150,35 +173,36 @@ impl<G: NetGame> Client<G> {
         if now - self.heard_at > self.settings.timeout.max(4.0 / self.terms.rate) {
             self.end(Reason::TimedOut);
         }
-        // Until something is drawn, the clocks may jump.
-        let steered = if self.prediction.is_some() { elapsed } else { f64::INFINITY };
-        self.lead.follow(self.settings.margin + clock::resends(self.stats.loss) * self.sender.gap().min(0.1), steered);
-        let interval = self.welcome.as_ref().map_or(1, |welcome| welcome.interval);
-        self.lag.follow(self.settings.buffered_snapshots * f64::from(interval) / self.terms.rate, steered);
-        self.remotes.forget(self.remote_time(), self.terms.rate);
+        self.steer_clocks(elapsed);
 
         let halvings = if self.settings.smoothing > 0.0 { elapsed / self.settings.smoothing } else { f64::INFINITY };
         let kept = math::exp(-std::f64::consts::LN_2 * halvings);
-        self.offset.fade(kept);
-        self.platforms.fade(kept);
+        self.offset.fade(kept, self.settings.snap_distance);
+        self.bodies.offsets.fade(kept);
+        self.remote_offsets.retain(|_, offset| {
+            offset.fade(kept, self.settings.snap_distance);
+            !offset.is_spent()
+        });
     }
 
-    /// The next packet to send to the server.
-    pub fn poll_packet(&mut self) -> Option<Vec<u8>> {
-        let packet = if let Some(reason) = self.ended {
-            self.goodbyes = self.goodbyes.checked_sub(1)?;
-            wire::bye(reason)
-        } else if self.newest.is_some() {
-            let (clock, view_time) = (self.clock().filter(|_| self.prediction.is_some()), self.remote_time());
-            self.sender.poll(self.now, clock, self.inbox.received(), view_time)?
-        } else if self.greeted_at.is_none_or(|greeted| self.now - greeted >= HELLO_GAP) {
-            self.greeted_at = Some(self.now);
-            wire::hello(&self.terms)
-        } else {
-            return None;
+    /// Sets the game's rules, which must be the server's. Do it before the first step.
+    pub fn set_rules(&mut self, rules: Arc<dyn Rules<G>>) {
+        self.rules = rules;
+    }
+
+    /// The last change that has been made to a body, with the number of its tick. It may be a predicted one.
+    pub fn last_change(&self, body: impl Into<BodyId>) -> Option<(u64, &BodyChange)> {
+        self.bodies.timeline.written(body.into()).next().map(|(tick, change)| (tick as u64, change))
+    }
+
+    /// The number of the prefab to draw a body as, if it is not as the level has it.
+    pub fn prefab_of(&self, body: impl Into<BodyId>) -> Option<u32> {
+        let prefab = |(_, change): (_, &BodyChange)| match *change {
+            BodyChange::Insert { prefab, .. } | BodyChange::Replace { prefab } => Some(Some(prefab)),
+            BodyChange::Remove => Some(None),
+            _ => None,
         };
-        self.stats.traffic.sent(&packet);
-        Some(packet)
+        self.bodies.timeline.written(body.into()).find_map(prefab).flatten()
     }
 
     /// The next thing that the game should know. Use these, not the events of an [`Outcome`](surefoot::Outcome).
@@ -216,7 +240,7 @@ impl<G: NetGame> Client<G> {
         self.prediction.as_ref().map(|prediction| &prediction.character)
     }
 
-    /// The server's word that the prediction starts from, with the number of its tick.
+    /// The server's state that the prediction starts from, with the number of its tick.
     pub fn server_state(&self) -> Option<(u64, State<G>)> {
         self.prediction.as_ref().map(|prediction| (prediction.confirmed.tick as u64, prediction.confirmed.state))
     }
@@ -246,6 +270,10 @@ impl<G: NetGame> Client<G> {
         self.lag.value().map_or(f64::NEG_INFINITY, |lag| (self.now - lag) * self.terms.rate)
     }
 }
+
+// The game's rules and paths are pure functions, so a panic leaves nothing of theirs half changed.
+impl<G: Game> UnwindSafe for Client<G> {}
+impl<G: Game> RefUnwindSafe for Client<G> {}
 
 impl<G: Game> fmt::Debug for Client<G> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

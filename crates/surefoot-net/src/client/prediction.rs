@@ -1,43 +1,51 @@
-//! The client's own character: saved moves, and replaying them from the server's word.
+//! The client's own character: saved moves, and replaying them from the server's state.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use surefoot::modes::Game;
-use surefoot::{BodyId, Bystander, Character, Config, Crowd, Event, Input, InputFrame, Pose, State, World, math};
+use surefoot::{BodyId, Bystander, Character, Config, Crowd, Error, Event, Input, Pose, State, Tick};
 
-use super::platforms::Platforms;
+use super::bodies::Bodies;
+use super::guesses;
+use super::neighbours::Neighbours;
 use super::remotes::{Moment, Remotes};
-use crate::{Change, Terms};
+use crate::history::{Access, first_held};
+use crate::wire::MOST_CHANGES;
+use crate::{Change, Rules, Terms};
 
-pub(crate) const MOST_CHANGES: usize = 1024;
 /// On a replicated body every prediction is a little off. Less than this many metres is not called a correction.
-const DECK_TOLERANCE: f64 = 0.001;
+const REPLICATED_TOLERANCE: f64 = 0.001;
+/// A tick is played again at most this often to hold back guesses that ran into the player.
+const MOST_RETRIES: usize = 2;
 
 /// What a tick is played among.
-pub(super) struct Stage<'a> {
+pub(super) struct Stage<'a, 'w, G: Game> {
     pub terms: &'a Terms,
-    pub world: &'a dyn World,
-    pub platforms: &'a Platforms,
+    pub rules: &'a dyn Rules<G>,
+    pub world: &'a mut Access<'w>,
+    pub bodies: &'a mut Bodies,
+    pub neighbours: &'a mut Neighbours<G>,
     pub remotes: &'a Remotes,
     pub extrapolation: f64,
 }
 
-/// A state at the end of a tick, with the replicated body that it rode and where that was taken to be.
+/// A state at the end of a tick.
 pub(super) struct Saved<G: Game> {
     pub tick: i64,
     pub state: State<G>,
-    pub deck: Option<(BodyId, Pose)>,
+    /// The replicated body that it rode, and where that was taken to be.
+    pub replicated_base: Option<(BodyId, Pose)>,
 }
 
 impl<G: Game> Saved<G> {
-    /// How far apart two states of one tick are, if they differ by enough to matter.
+    /// How far apart two states of one tick are, and whether they differ by enough to matter.
     pub fn difference(&self, other: &Self) -> (f64, bool) {
-        match (self.deck, other.deck) {
-            (Some((deck, pose)), Some((other_deck, other_pose))) if deck == other_deck => {
+        match (self.replicated_base, other.replicated_base) {
+            (Some((base, pose)), Some((other_base, other_pose))) if base == other_base => {
                 let (here, there) = (self.state.position(), other.state.position());
                 let distance = pose.point_to_local(here).distance(other_pose.point_to_local(there));
-                (distance, distance > DECK_TOLERANCE || self.state.mode_name() != other.state.mode_name())
+                (distance, distance > REPLICATED_TOLERANCE || self.state.mode_name() != other.state.mode_name())
             }
             _ => (self.state.position().distance(other.state.position()), self.state != other.state),
         }
@@ -52,7 +60,7 @@ struct Move<G: Game> {
 
 pub(super) struct Prediction<G: Game> {
     pub character: Character<G>,
-    /// The server's latest word, and the configs as they were then.
+    /// The server's latest state, and the configs as they were then.
     pub confirmed: Saved<G>,
     configs: (Arc<Config>, G::Config),
     /// One for each tick after the confirmed one.
@@ -60,6 +68,8 @@ pub(super) struct Prediction<G: Game> {
     /// In the order of their ticks.
     changes: VecDeque<(i64, Change<G>)>,
     last_input: Input,
+    /// The replicated body that it rides, or has left and not yet landed from.
+    aboard: Option<BodyId>,
     crowd: Crowd,
     bystanders: Vec<Bystander>,
     /// The saved moves no longer follow from what is known.
@@ -76,6 +86,7 @@ impl<G: Game> Prediction<G> {
             moves: VecDeque::new(),
             changes: VecDeque::new(),
             last_input: Input::default(),
+            aboard: None,
             crowd: Crowd::new(),
             bystanders: Vec::new(),
             is_outdated: true,
@@ -86,31 +97,35 @@ impl<G: Game> Prediction<G> {
         self.moves.back().map_or(&self.confirmed, |last| &last.after)
     }
 
+    /// The state predicted for a tick after the confirmed one.
+    pub fn predicted(&self, tick: i64) -> Option<&State<G>> {
+        self.moves.get(usize::try_from(tick - self.confirmed.tick - 1).ok()?).map(|saved| &saved.after.state)
+    }
+
     pub fn events(&self) -> impl Iterator<Item = (i64, Event)> {
         self.moves.iter().flat_map(|saved| saved.events.iter().map(|&event| (saved.after.tick, event)))
     }
 
     pub fn learn(&mut self, tick: i64, change: Change<G>) {
-        let is_in_the_state =
-            tick <= self.confirmed.tick && !matches!(change, Change::Config(_) | Change::GameConfig(_));
+        let is_in_the_state = tick <= self.confirmed.tick && !change.is_config();
         if !is_in_the_state && self.changes.len() < MOST_CHANGES {
             self.is_outdated |= tick <= self.present().tick;
             self.changes.insert(self.changes.partition_point(|&(due, _)| due <= tick), (tick, change));
         }
     }
 
-    /// Takes the server's word for a tick that is no earlier than its last.
-    pub fn confirm(&mut self, word: Saved<G>) {
+    /// Takes the server's state for a tick that is no earlier than its last.
+    pub fn confirm(&mut self, truth: Saved<G>) {
         let mut guess = self.confirmed.state;
-        while let Some(settled) = self.moves.pop_front_if(|saved| saved.after.tick <= word.tick) {
+        while let Some(settled) = self.moves.pop_front_if(|saved| saved.after.tick <= truth.tick) {
             guess = settled.after.state;
         }
-        self.is_outdated |= guess != word.state || self.moves.is_empty();
-        self.confirmed = word;
+        self.is_outdated |= guess != truth.state || self.moves.is_empty();
+        self.confirmed = truth;
     }
 
-    /// Plays the saved moves again from the server's word, if anything calls for it. Returns how many.
-    pub fn replay(&mut self, stage: &Stage<'_>) -> Result<usize, surefoot::Error> {
+    /// Plays the saved moves again from the server's state, if anything calls for it. Returns how many.
+    pub fn replay(&mut self, stage: &mut Stage<'_, '_, G>) -> Result<usize, Error> {
         while let Some((_, change)) = self.changes.pop_front_if(|&mut (due, _)| due <= self.confirmed.tick) {
             match change {
                 Change::Config(config) if config.validate().is_ok() => self.configs.0 = config.into(),
@@ -121,85 +136,111 @@ impl<G: Game> Prediction<G> {
         if !std::mem::take(&mut self.is_outdated) {
             return Ok(0);
         }
-        self.character.set_config(Arc::clone(&self.configs.0))?;
+        if self.character.config() != &*self.configs.0 {
+            self.character.set_config(Arc::clone(&self.configs.0))?;
+        }
         self.character.set_game_config(self.configs.1.clone());
-        let mut state = self.confirmed.state;
-        let first = (self.confirmed.tick..stage.world.now().number() as i64)
-            .map(|number| stage.terms.tick(number))
-            .find(|&tick| stage.world.check(tick).is_ok());
-        let deck = first.and_then(|tick| stage.platforms.deck(state.base(), stage.world, tick));
-        if let Some(((told, from), (found, to))) = self.confirmed.deck.zip(deck)
+        let (mut state, world) = (self.confirmed.state, stage.world.read());
+        let found = stage.bodies.platforms.root_of(state.base(), world, first_held(world, self.confirmed.tick));
+        if let Some(((told, from), (found, to))) = self.confirmed.replicated_base.zip(found)
             && told == found
             && from != to
+            && self.confirmed.tick < world.now().number() as i64
         {
             state.shift(from, to)?;
         }
         self.character.set_state(state);
+        stage.neighbours.rewind();
+        stage.bodies.timeline.withdraw(self.confirmed.tick + 1..);
         let inputs: Vec<Input> = self.moves.drain(..).map(|saved| saved.input).collect();
         inputs.iter().try_for_each(|&input| self.play(input, stage)).map(|()| inputs.len())
     }
 
     /// Plays the ticks before `tick` that the game skipped, as the server will.
-    pub fn catch_up(&mut self, tick: i64, stage: &Stage<'_>) -> Result<(), surefoot::Error> {
+    pub fn catch_up(&mut self, tick: i64, stage: &mut Stage<'_, '_, G>) -> Result<(), Error> {
         (self.present().tick + 1..tick).try_for_each(|_| self.play(self.last_input.repeated(), stage))
     }
 
     /// Plays and saves the tick after the present one.
-    pub fn play(&mut self, input: Input, stage: &Stage<'_>) -> Result<(), surefoot::Error> {
+    fn play(&mut self, input: Input, stage: &mut Stage<'_, '_, G>) -> Result<(), Error> {
+        self.prepare(stage)?;
+        self.finish(input, stage)
+    }
+
+    /// The first half of the tick after the present one: its changes, and the bodies that the character moves.
+    pub fn prepare(&mut self, stage: &mut Stage<'_, '_, G>) -> Result<(), Error> {
         let number = self.present().tick + 1;
-        let (tick, world) = (stage.terms.tick(number), stage.world);
         for (_, change) in self.changes.iter().filter(|&&(due, _)| due == number) {
             // One that fails here fails on the server too.
-            let _ = change.apply(&mut self.character);
+            let _ = change.apply(&mut self.character, |code, state| stage.rules.edit(code, state));
         }
-        let (mut events, mut deck) = (Vec::new(), None);
+        let tick = stage.terms.tick(number);
+        let Some(world) = stage.world.write().filter(|world| world.check(tick).is_ok()) else { return Ok(()) };
+        stage.bodies.write_changes(world, stage.rules, stage.terms, self.confirmed.tick)?;
+        self.guide_platforms(stage, tick);
+        Ok(())
+    }
+
+    fn guide_platforms(&self, stage: &mut Stage<'_, '_, G>, tick: Tick) {
+        let Some(world) = stage.world.write().filter(|_| !stage.bodies.platforms.is_empty()) else { return };
+        let steering = stage.rules.steer(&self.character.state(), world, stage.terms.tick(tick.number() as i64 - 1));
+        stage.bodies.platforms.guide(steering, world, tick, &mut stage.bodies.offsets);
+    }
+
+    /// The second half: the characters move, the rules react, and the move is saved.
+    pub fn finish(&mut self, input: Input, stage: &mut Stage<'_, '_, G>) -> Result<(), Error> {
+        let number = self.present().tick + 1;
+        let (tick, mut events, mut replicated_base) = (stage.terms.tick(number), Vec::new(), None);
         // A tick that the world has forgotten passes with no movement.
-        if world.check(tick).is_ok() {
-            let collision = &self.character.config().collision;
-            self.bystanders.clear();
-            if collision.characters {
-                let moment = Moment { time: number as f64, extrapolation: stage.extrapolation, world, tick };
-                stage.remotes.near(&self.character, collision.mask, &moment, &mut self.bystanders);
+        if stage.world.read().check(tick).is_ok() {
+            self.move_characters(input, stage, tick)?;
+            let (world, platforms) = (stage.world.read(), &stage.bodies.platforms);
+            events = guesses::sure_events(&self.character, platforms, world, tick);
+            replicated_base = platforms.root_of(self.character.base(), world, tick);
+            self.aboard = replicated_base.map(|(id, _)| id).or(self.aboard.filter(|_| !self.character.is_grounded()));
+            if let Access::Write(_) = stage.world {
+                let world = stage.world.read();
+                for entry in stage.bodies.timeline.react(stage.rules, &self.character, input, (world, tick)) {
+                    stage.bodies.predict(entry, stage.rules, stage.terms);
+                }
             }
-            self.crowd.step_among(
-                std::slice::from_mut(&mut self.character),
-                &[input],
-                &self.bystanders,
-                world,
-                tick,
-            )?;
-            events = self.character.outcome().events().to_vec();
-            deck = stage.platforms.deck(self.character.base(), world, tick);
         }
-        let after = Saved { tick: number, state: self.character.state(), deck };
+        let after = Saved { tick: number, state: self.character.state(), replicated_base };
         self.moves.push_back(Move { input, after, events });
         self.last_input = input;
         Ok(())
     }
 
-    /// On a replicated body, restates an input in its base's axes. It then means on the server's deck what the player
-    /// meant on the guessed one.
-    pub fn aboard(&self, input: Input, stage: &Stage<'_>) -> Input {
-        let (tick, up) = (stage.world.now(), self.character.up());
-        let base = self.character.base().filter(|&base| stage.platforms.deck(Some(base), stage.world, tick).is_some());
-        let Some(view) = base.and_then(|base| stage.world.body(base, tick)) else { return input };
-        let wanted = input.yaw().map(|yaw| math::yaw_to_forward(yaw, up));
-        match (input.frame(), wanted) {
-            (InputFrame::World, _) => {
-                let to_base = math::twist(view.end.rotation, up).conjugate();
-                let yaw = wanted.map_or(f64::NAN, |wanted| math::forward_to_yaw(to_base * wanted, up));
-                input.in_frame(InputFrame::Base).moving(to_base * input.movement()).facing(yaw)
-            }
-            // This frame's yaw is the world's, so it becomes a turn from where the base leaves the facing.
-            (InputFrame::Facing, Some(wanted)) => {
-                let (platform, mut forward) = (&self.character.config().platform, self.character.forward());
-                if platform.ride && platform.turn {
-                    forward = math::twist(view.end.rotation * view.start.rotation.conjugate(), up) * forward;
-                }
-                let turn = math::atan2(forward.cross(wanted).dot(up), forward.dot(wanted));
-                input.facing(f64::NAN).turning(turn + input.turn())
-            }
-            _ => input,
+    /// Steps the character and its neighbours as one crowd. A guessed body that would push it is held back instead.
+    fn move_characters(&mut self, input: Input, stage: &mut Stage<'_, '_, G>, tick: Tick) -> Result<(), Error> {
+        let number = tick.number() as i64;
+        self.bystanders.clear();
+        if self.character.config().collision.characters {
+            let (world, extrapolation) = (stage.world.read(), stage.extrapolation);
+            let moment = Moment { time: number as f64, extrapolation, world, tick };
+            stage.remotes.near(&self.character, &moment, |id| stage.neighbours.contains(id), &mut self.bystanders);
         }
+        let may_retry = !stage.bodies.platforms.is_empty() && stage.world.write().is_some();
+        let before = may_retry.then(|| (self.character.state(), stage.neighbours.states()));
+        let unheard = (number - self.confirmed.tick) as f64 * tick.dt();
+        for retry in 0..=MOST_RETRIES {
+            let (mut characters, inputs) = stage.neighbours.with(&mut self.character, input, unheard);
+            self.crowd.step_among::<G, _>(&mut characters, &inputs, &self.bystanders, stage.world.read(), tick)?;
+            let Some((own, others)) = before.as_ref().filter(|_| retry < MOST_RETRIES) else { break };
+            let confirmed_at = stage.terms.tick(self.confirmed.tick);
+            let meeting = guesses::Meeting { own: &self.character, base: own.base(), aboard: self.aboard, tick };
+            if !meeting.hold_pushers(
+                &mut stage.bodies.platforms,
+                stage.world.read(),
+                &self.confirmed.state,
+                confirmed_at,
+            ) {
+                break;
+            }
+            self.character.set_state(*own);
+            stage.neighbours.set_states(others);
+            self.guide_platforms(stage, tick);
+        }
+        Ok(())
     }
 }

@@ -68,12 +68,22 @@ impl Sender {
     }
 
     /// `clock` is the time on the timeline in ticks, once ticks are being predicted.
-    pub fn poll(&mut self, now: f64, clock: Option<f64>, received: u64, view_time: f64) -> Option<Vec<u8>> {
-        let silence = self.times.back().map_or(LONGEST_SILENCE, |last| now - last);
+    pub fn is_due(&self, now: f64, clock: Option<f64>) -> bool {
         let patience = (self.gap() * if clock.is_some() { 2.5 } else { 0.9 }).min(LONGEST_SILENCE);
-        if self.unsent < self.batch() && silence < patience {
-            return None;
-        }
+        self.unsent >= self.batch() || self.silence(now) >= patience
+    }
+
+    /// The tick of the newest input.
+    pub fn newest(&self) -> i64 {
+        self.newest
+    }
+
+    fn silence(&self, now: f64) -> f64 {
+        self.times.back().map_or(LONGEST_SILENCE, |last| now - last)
+    }
+
+    /// Writes a packet of inputs, with what `news` says of snapshots and of the stream.
+    pub fn send(&mut self, now: f64, clock: Option<f64>, view_time: f64, news: InputPacket) -> Vec<u8> {
         let waited = match clock {
             Some(clock) if self.unsent > 0 => clock - (self.newest + 1 - i64::from(self.unsent)) as f64,
             _ => f64::from(self.batch() - 1),
@@ -81,14 +91,14 @@ impl Sender {
         let packet = InputPacket {
             number: self.number,
             stamp: stamp(now - (waited / self.rate).clamp(0.0, MOST_LATENESS)),
-            received,
             view_lag: if clock.is_some() { ((self.newest as f64 - view_time) * 4.0).round() as u32 } else { 0 },
             newest: self.newest,
             runs: self.runs(),
             is_complete: true,
+            ..news
         };
         let most = MAX_PACKET as f64;
-        self.credit = (self.credit + silence * self.upload_rate).clamp(-most, most);
+        self.credit = (self.credit + self.silence(now) * self.upload_rate).clamp(-most, most);
         let frugal = self.upload_rate * self.gap().min(LONGEST_SILENCE) * FRUGAL_SHARE;
         let sends_all = self.credit >= 0.0 && std::mem::take(&mut self.is_missed);
         let (mut bytes, has_all) =
@@ -103,7 +113,7 @@ impl Sender {
             self.times.pop_front();
         }
         self.times.push_back(now);
-        Some(bytes)
+        bytes
     }
 
     fn runs(&self) -> Vec<(Input, u32)> {

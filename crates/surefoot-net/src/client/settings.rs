@@ -13,7 +13,8 @@ pub struct ClientSettings {
     pub upload_rate: f64,
     /// The seconds in which what is left of a correction halves on the screen. 0.06 by default; 0 snaps.
     pub smoothing: f64,
-    /// A correction of more than this many metres is not smoothed. 2 by default.
+    /// A correction of more than this many metres is not smoothed, unless a sudden velocity such as a knockback
+    /// explains it. 2 by default.
     pub snap_distance: f64,
     /// How many snapshots' time remote characters are drawn behind the slowest arrivals. 2 by default, which hides
     /// one lost snapshot.
@@ -22,6 +23,10 @@ pub struct ClientSettings {
     pub extrapolation: f64,
     /// The seconds of silence from the server after which the client gives up. 5 by default.
     pub timeout: f64,
+    /// The [bits](surefoot::Button::bit) of the buttons that fire. While one is held, the client
+    /// [reports its view](crate::Client::report_view), in 45 bytes a tick and 13 for each target. By default, all of
+    /// the game's own.
+    pub view_buttons: u32,
 }
 
 impl Default for ClientSettings {
@@ -34,6 +39,7 @@ impl Default for ClientSettings {
             buffered_snapshots: 2.0,
             extrapolation: 0.25,
             timeout: 5.0,
+            view_buttons: u32::MAX << surefoot::Button::custom::<0>().bit().trailing_zeros(),
         }
     }
 }

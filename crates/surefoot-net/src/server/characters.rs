@@ -1,14 +1,14 @@
 //! Adding, changing and looking up the server's characters.
 
-use surefoot::{BodyId, Capsule, Character, Config, Input, World};
+use surefoot::{BodyId, Character, Config, Input};
 
+use super::configs::config_key;
 use super::member::Member;
 use super::queue::InputQueue;
 use super::{ClientId, Server};
-use crate::change::Message;
-use crate::client::MOST_CHANGES;
 use crate::error::{invalid, within};
-use crate::wire::LAST_TICK;
+use crate::notice::{Notice, Welcome};
+use crate::wire::{LAST_TICK, MOST_CHANGES};
 use crate::{Change, Error, MAX_STATE, NetGame, Reason};
 
 impl<G: NetGame> Server<G> {
@@ -21,14 +21,16 @@ impl<G: NetGame> Server<G> {
         let (id, index) = self.place_for(&character)?;
         let peer = self.peers.get_mut(&client).filter(|peer| peer.character.is_none());
         let peer = peer.ok_or(Error::NotWaiting(client))?;
-        let interval = self.terms.ticks(1.0 / self.settings.snapshot_rate) as u32;
+        let rules = self.settings.rules(&self.terms);
         let (config, game) = (Box::new(Config::clone(character.config())), character.game_config().clone());
-        if !peer.outbox.push(&Message::<G>::Welcome { id, start: self.start, interval, config, game }) {
+        if !peer.outbox.push(&Notice::<G>::Welcome(Welcome { id, start: self.start, rules, config, game })) {
             return Err(invalid("the game's config", "cannot be serialised in 64 kB"));
         }
         (peer.character, peer.heard_at) = (Some(id), self.now);
         peer.queue = InputQueue::after(self.now.max(self.start));
-        self.put_in(index, Member::new(id, Some(client), self.now), character);
+        let key = config_key(&character);
+        peer.configs.usual = key;
+        self.put_in(index, Member::new(id, Some(client), self.now, key), character);
         Ok(())
     }
 
@@ -38,7 +40,7 @@ impl<G: NetGame> Server<G> {
     /// If it has no id, another character has its id, or its state is longer than [`MAX_STATE`].
     pub fn add(&mut self, character: Character<G>) -> Result<(), Error> {
         let (id, index) = self.place_for(&character)?;
-        self.put_in(index, Member::new(id, None, self.now), character);
+        self.put_in(index, Member::new(id, None, self.now, config_key(&character)), character);
         Ok(())
     }
 
@@ -98,11 +100,15 @@ impl<G: NetGame> Server<G> {
             character.set_id(Some(id));
         }
         member.teleports = member.teleports.wrapping_add(u8::from(character.position() != state.position()));
+        let old_key = std::mem::replace(&mut member.config_key, config_key(character));
         let Some(peer) = member.owner.and_then(|client| self.peers.get_mut(&client)) else { return Ok(result) };
         peer.is_urgent |= character.state() != state;
+        if member.config_key == old_key {
+            return Ok(result);
+        }
         let mut tell = |change| {
             peer.is_urgent = true;
-            peer.outbox.push(&Message::<G>::Change { tick, change })
+            peer.outbox.push(&Notice::<G>::Change { tick, change })
         };
         let (new_config, new_game): (&Config, _) = (character.config(), character.game_config());
         let is_config_told = *new_config == config || tell(Change::Config(Box::new(new_config.clone())));
@@ -114,6 +120,7 @@ impl<G: NetGame> Server<G> {
         if !is_game_told {
             character.set_game_config(game);
         }
+        member.config_key = config_key(character);
         if is_config_told && is_game_told { Ok(result) } else { Err(Error::Backlog(id)) }
     }
 
@@ -126,35 +133,21 @@ impl<G: NetGame> Server<G> {
         let id = id.into();
         let index = self.index(id)?;
         within("the change's tick", tick as f64, self.next_tick().number() as f64, LAST_TICK as f64)?;
-        match change.apply(&mut self.characters[index].clone()) {
+        match change.apply(&mut self.characters[index].clone(), |_, _| ()) {
             Ok(()) | Err(surefoot::Error::TooManyLayeredMoves) => {}
             Err(error) => return Err(error.into()),
         }
         let (member, tick) = (&mut self.members[index], tick as i64);
-        let message = Message::Change { tick, change };
+        let notice = Notice::Change { tick, change };
         let peer = member.owner.and_then(|client| self.peers.get_mut(&client));
         let is_told = member.scheduled.len() < MOST_CHANGES / 4
             && peer.is_none_or(|peer| {
                 peer.is_urgent = true;
-                peer.outbox.push(&message)
+                peer.outbox.push(&notice)
             });
-        let (true, Message::Change { change, .. }) = (is_told, message) else { return Err(Error::Backlog(id)) };
+        let (true, Notice::Change { change, .. }) = (is_told, notice) else { return Err(Error::Backlog(id)) };
         member.scheduled.insert(member.scheduled.partition_point(|&(due, _)| due <= tick), (tick, change));
         Ok(())
-    }
-
-    /// Where a character's capsule was, to a millimetre, at a tick that may have a fraction. `None` if that is
-    /// outside the [history](crate::ServerSettings::history).
-    pub fn capsule_at(&self, id: impl Into<BodyId>, tick: f64) -> Option<Capsule> {
-        self.members[self.index(id.into()).ok()?].capsule(self.now as f64 - tick, |_| None)
-    }
-
-    /// Where `client` saw a character when it made its input for the last tick: in the past, but on the deck as it is
-    /// now. Test that client's shots against this.
-    pub fn capsule_seen_by(&self, client: ClientId, id: impl Into<BodyId>, world: &dyn World) -> Option<Capsule> {
-        let (member, tick) = (&self.members[self.index(id.into()).ok()?], self.terms.tick(self.now));
-        let age = self.peers.get(&client)?.view_lag.min(member.oldest_age());
-        member.capsule(age, |frame| world.body(frame, tick).map(|view| view.end))
     }
 
     pub(super) fn index(&self, id: BodyId) -> Result<usize, Error> {

@@ -1,39 +1,39 @@
 //! The authority.
 
+mod bodies;
 mod characters;
+mod configs;
 mod member;
+mod messages;
 mod peer;
 mod queue;
 mod settings;
+mod showing;
+mod snapshots;
 mod tick;
+mod views;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use surefoot::modes::{Game, Standard};
 use surefoot::{BodyId, Character, Crowd, Input};
 
+use self::bodies::Bodies;
 use self::member::Member;
 use self::peer::Peer;
 pub use self::settings::ServerSettings;
+use self::snapshots::Snapshots;
+pub use self::views::View;
 use crate::error::within;
-use crate::wire::{self, Fault, LAST_TICK, Up};
-use crate::{Error, NetGame, PeerStats, Reason, ServerStats, Terms};
+use crate::rules::NoRules;
+use crate::wire::{self, Envelope, Fault, GOODBYES, LAST_TICK, Up};
+use crate::{ClientId, Error, NetGame, PeerStats, Reason, Rules, ServerStats, Terms};
 
-/// Nothing acknowledges a goodbye, so it is said this often.
-pub(crate) const GOODBYES: usize = 3;
 /// Strangers get no answer while this many packets or events wait to be polled.
 const MOST_WAITING: usize = 1 << 14;
-
-/// Names a connection. The transport chooses it, and should not use it again for another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ClientId(pub u64);
-
-impl fmt::Display for ClientId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
 
 /// What a server tells the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,8 +79,13 @@ pub struct Server<G: Game = Standard> {
     members: Vec<Member<G>>,
     inputs: Vec<Input>,
     crowd: Crowd,
+    snapshots: Snapshots,
     /// With a count of their jumps.
     platforms: BTreeMap<BodyId, u8>,
+    rules: Arc<dyn Rules<G>>,
+    bodies: Bodies,
+    /// The clients that may have messages ready.
+    senders: VecDeque<ClientId>,
     events: VecDeque<ServerEvent>,
     packets: VecDeque<(ClientId, Vec<u8>)>,
     stats: ServerStats,
@@ -105,7 +110,11 @@ impl<G: NetGame> Server<G> {
             members: Vec::new(),
             inputs: Vec::new(),
             crowd: Crowd::new(),
+            snapshots: Snapshots::default(),
             platforms: BTreeMap::new(),
+            rules: Arc::new(NoRules),
+            bodies: Bodies::default(),
+            senders: VecDeque::new(),
             events: VecDeque::new(),
             packets: VecDeque::new(),
             stats: ServerStats::default(),
@@ -114,12 +123,9 @@ impl<G: NetGame> Server<G> {
 
     /// Takes in a packet from a client. A bad one is dropped and counted.
     pub fn receive(&mut self, client: ClientId, packet: &[u8]) {
-        let result = Up::read(packet).and_then(|up| match up {
-            Up::Hello(terms) => self.greet(client, terms),
-            Up::Inputs(inputs) => {
-                self.peers.get_mut(&client).ok_or(Fault::Unexpected)?.receive(&inputs, self.now, &self.terms)
-            }
-            Up::Bye => self.part(client, Reason::Left).then_some(()).ok_or(Fault::Unexpected),
+        let result = Envelope::open(packet).and_then(|(envelope, inner)| {
+            inner.map_or(Ok(()), |inner| self.take_packet(client, inner))?;
+            envelope.map_or(Ok(()), |envelope| self.open(client, envelope))
         });
         self.stats.traffic.received(packet, result);
         if let Some(peer) = self.peers.get_mut(&client) {
@@ -129,7 +135,10 @@ impl<G: NetGame> Server<G> {
 
     /// The next packet to send, and to whom.
     pub fn poll_packet(&mut self) -> Option<(ClientId, Vec<u8>)> {
-        self.packets.pop_front().inspect(|(_, packet)| self.stats.traffic.sent(packet))
+        let (client, packet) = self.packets.pop_front()?;
+        let packet = self.wrap(client, packet);
+        self.stats.traffic.sent(&packet);
+        Some((client, packet))
     }
 
     /// The next thing that the game should know.
@@ -159,6 +168,11 @@ impl<G: NetGame> Server<G> {
         self.peers.iter().filter_map(|(&client, peer)| Some((client, peer.character?)))
     }
 
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &ServerSettings {
+        &self.settings
+    }
+
     /// Its counters.
     pub fn stats(&self) -> ServerStats {
         self.stats
@@ -167,6 +181,17 @@ impl<G: NetGame> Server<G> {
     /// Its counters for a client that has not gone.
     pub fn peer_stats(&self, client: ClientId) -> Option<PeerStats> {
         self.peers.get(&client).map(|peer| peer.stats)
+    }
+
+    fn take_packet(&mut self, client: ClientId, packet: &[u8]) -> Result<(), Fault> {
+        let known = self.peers.get(&client).map_or(i64::MIN, |peer| peer.queue.acknowledged());
+        match Up::read(packet, known)? {
+            Up::Hello(terms) => self.greet(client, terms),
+            Up::Inputs(inputs) => {
+                self.peers.get_mut(&client).ok_or(Fault::Unexpected)?.receive(&inputs, self.now, &self.terms)
+            }
+            Up::Bye => self.part(client, Reason::Left).then_some(()).ok_or(Fault::Unexpected),
+        }
     }
 
     fn greet(&mut self, client: ClientId, terms: Option<Terms>) -> Result<(), Fault> {
@@ -209,6 +234,10 @@ impl<G: NetGame> Server<G> {
         true
     }
 }
+
+// The game's rules and paths are pure functions, so a panic leaves nothing of theirs half changed.
+impl<G: Game> UnwindSafe for Server<G> {}
+impl<G: Game> RefUnwindSafe for Server<G> {}
 
 impl<G: Game> fmt::Debug for Server<G> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,10 +1,15 @@
 //! The server's end of one connection.
 
-use surefoot::BodyId;
+use surefoot::{BodyId, Input};
 
+use super::bodies::Cursor;
+use super::configs::KnownConfigs;
+use super::messages::Messages;
 use super::queue::InputQueue;
+use super::snapshots::Downlink;
+use super::views::Views;
 use crate::wire::{Echo, Fault, InputPacket, Outbox, Report, Seen, require};
-use crate::{PeerStats, Terms};
+use crate::{PeerStats, ServerSettings, Terms};
 
 #[derive(Debug)]
 pub(super) struct Peer {
@@ -12,9 +17,13 @@ pub(super) struct Peer {
     pub character: Option<BodyId>,
     pub queue: InputQueue,
     pub outbox: Outbox,
+    pub cursor: Cursor,
+    pub configs: KnownConfigs,
+    pub messages: Messages,
+    pub views: Views,
     pub stats: PeerStats,
     pub heard_at: i64,
-    pub next_number: u16,
+    pub downlink: Downlink,
     /// Spreads the snapshots of different clients over the ticks.
     pub phase: i64,
     /// Its character was changed, so it should not wait for its turn.
@@ -33,9 +42,13 @@ impl Peer {
             character: None,
             queue: InputQueue::after(now),
             outbox: Outbox::default(),
+            cursor: Cursor::default(),
+            configs: KnownConfigs::default(),
+            messages: Messages::default(),
+            views: Views::default(),
             stats: PeerStats::default(),
             heard_at: now,
-            next_number: 0,
+            downlink: Downlink::default(),
             phase,
             is_urgent: true,
             view_lag: 0.0,
@@ -66,8 +79,22 @@ impl Peer {
         }
         self.heard_at = now;
         self.outbox.acknowledge(packet.received);
+        self.downlink.acknowledge(packet.ack, &self.outbox);
+        for &(age, hash) in &packet.claims {
+            let tick = packet.newest - i64::from(age);
+            if (now + 1..=now + terms.window()).contains(&tick) {
+                self.downlink.claim(tick, hash);
+            }
+        }
         self.queue.receive(packet, now);
         Ok(())
+    }
+
+    /// The input to play on the tick `now`, within the server's rules.
+    pub fn take_input(&mut self, now: i64, terms: &Terms, settings: &ServerSettings) -> Input {
+        let (input, is_late) = self.queue.take(now, terms.window(), terms.ticks(settings.repeat_for));
+        self.stats.late_inputs += u64::from(is_late);
+        settings.rules(terms).limit(input, terms)
     }
 
     pub fn report(&mut self, now: i64) -> Report {

@@ -1,16 +1,17 @@
-//! A UDP transport: `renet` over `renet_netcode`, with encryption and connect tokens.
+//! A UDP transport: the netcode protocol, from `renetcode`, with encryption and connect tokens.
+//! Each packet is one datagram, since the core repeats and acknowledges what matters itself.
 //!
 //! Each frame, call `receive` before stepping and `send` after. This module reads the system's clocks, and is the
 //! only one that does.
 
 mod client;
+mod connections;
 mod server;
+mod socket;
 mod token;
 
 use std::net::SocketAddr;
 use std::time::{Duration, SystemTime};
-
-use renet::{ChannelConfig, ConnectionConfig, SendType};
 
 pub use self::client::UdpClient;
 pub use self::server::{Access, UdpServer};
@@ -19,19 +20,6 @@ use crate::Error;
 
 /// The same in every version, so that a client of another one gets far enough to be told why it cannot join.
 const PROTOCOL: u64 = u64::from_le_bytes(*b"surefoot");
-const CHANNEL: u8 = 0;
-
-/// One unreliable channel each way, since the core repeats what matters itself.
-fn connection_config() -> ConnectionConfig {
-    let channel = |max_memory_usage_bytes| {
-        vec![ChannelConfig { channel_id: CHANNEL, max_memory_usage_bytes, send_type: SendType::Unreliable }]
-    };
-    ConnectionConfig {
-        available_bytes_per_tick: 1 << 18,
-        server_channels_config: channel(1 << 18),
-        client_channels_config: channel(1 << 15),
-    }
-}
 
 /// Tokens expire by the calendar.
 fn calendar_time() -> Duration {

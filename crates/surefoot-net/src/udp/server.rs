@@ -1,19 +1,16 @@
 use std::fmt;
-use std::net::{SocketAddr, UdpSocket};
+use std::net::SocketAddr;
 use std::time::Instant;
 
-use renet::RenetServer;
-use renet_netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
-
+use super::connections::{Arrival, Connections};
+use super::socket::Socket;
 use super::token::check_reachable;
-use super::{CHANNEL, Key, PROTOCOL, calendar_time, connection_config, socket_error};
+use super::{Key, socket_error};
 use crate::error::invalid;
-use crate::{ClientId, Error, NetGame, Server};
+use crate::{Error, NetGame, Server, Traffic};
 
-/// As many as netcode allows. The server's own limit is the one that tells a client why.
-const MOST_CONNECTIONS: usize = 1024;
-/// A connection that has no place on the server is closed after this many seconds.
-const LOITER_SECONDS: f64 = 3.0;
+/// The system counts about 1 kB for a small datagram, so this holds four ticks of 1,000 clients.
+const BUFFER_BYTES: usize = 4 << 20;
 
 /// Who may connect.
 #[derive(Clone, Debug)]
@@ -34,12 +31,10 @@ pub enum Access {
 
 /// Carries a [`Server`]'s packets.
 pub struct UdpServer {
-    renet: RenetServer,
-    transport: NetcodeServerTransport,
+    socket: Socket,
+    connections: Connections,
     address: SocketAddr,
-    updated: Instant,
-    /// Connections that the server does not know, and since when.
-    loitering: Vec<(u64, Instant)>,
+    receive_buffer: usize,
 }
 
 impl UdpServer {
@@ -59,22 +54,26 @@ impl UdpServer {
             _ => {}
         }
         let failed = socket_error("listen on", address);
-        let socket = UdpSocket::bind(address).map_err(failed)?;
-        let address = socket.local_addr().map_err(failed)?;
-        let (authentication, public) = match access {
-            Access::Tokens { key, public } => (ServerAuthentication::Secure { private_key: key.0 }, public),
-            Access::Local | Access::Insecure => (ServerAuthentication::Unsecure, None),
+        let socket = Socket::bind(address).map_err(failed)?;
+        let (address, receive_buffer) =
+            (socket.address().map_err(failed)?, socket.grow_buffers(BUFFER_BYTES).map_err(failed)?);
+        let connections = match access {
+            Access::Tokens { key, public } => Connections::new(Some(key), public.unwrap_or(address)),
+            Access::Local | Access::Insecure => Connections::new(None, address),
         };
-        let config = ServerConfig {
-            current_time: calendar_time(),
-            max_clients: MOST_CONNECTIONS,
-            protocol_id: PROTOCOL,
-            public_addresses: vec![public.unwrap_or(address)],
-            authentication,
-        };
-        let transport = NetcodeServerTransport::new(config, socket).map_err(failed)?;
-        let renet = RenetServer::new(connection_config());
-        Ok(Self { renet, transport, address, updated: Instant::now(), loitering: Vec::new() })
+        Ok(Self { socket, connections, address, receive_buffer })
+    }
+
+    /// The bytes that the system holds for it between calls to [`receive`](Self::receive). It asks for 4 MB, and each
+    /// client needs about 2 kB. On Linux, `net.core.rmem_max` limits it.
+    pub fn receive_buffer(&self) -> usize {
+        self.receive_buffer
+    }
+
+    /// The datagrams that have crossed its socket, and their bytes with the headers of IP and UDP. The dropped ones are
+    /// those that cannot be from a client.
+    pub fn traffic(&self) -> Traffic {
+        self.socket.traffic
     }
 
     /// The address that it listens on.
@@ -87,39 +86,25 @@ impl UdpServer {
     /// # Errors
     /// If the socket fails.
     pub fn receive<G: NetGame>(&mut self, server: &mut Server<G>) -> Result<(), Error> {
-        let now = Instant::now();
-        let elapsed = now - std::mem::replace(&mut self.updated, now);
-        self.renet.update(elapsed);
-        let result = self.transport.update(elapsed, &mut self.renet);
-        while let Some(event) = self.renet.get_event() {
-            if let renet::ServerEvent::ClientDisconnected { client_id, .. } = event {
-                server.lose(ClientId(client_id));
-            }
+        let connections = &mut self.connections;
+        connections.update(Instant::now(), server.settings().max_clients);
+        let result = self.socket.drain(|socket, from, datagram| match connections.receive(socket, from, datagram) {
+            Some(Arrival::Packet(client, packet)) => server.receive(client, packet),
+            Some(Arrival::Left(client)) => server.lose(client),
+            None => {}
+        });
+        let timeout = server.settings().timeout;
+        for client in connections.tend(&mut self.socket, timeout, |client| server.peer_stats(client).is_some()) {
+            server.lose(client);
         }
-        let loitering = std::mem::take(&mut self.loitering);
-        for client in self.renet.clients_id() {
-            while let Some(packet) = self.renet.receive_message(client, CHANNEL) {
-                server.receive(ClientId(client), &packet);
-            }
-            if server.peer_stats(ClientId(client)).is_none() {
-                let since = loitering.iter().find(|&&(id, _)| id == client).map_or(now, |&(_, since)| since);
-                match (now - since).as_secs_f64() > LOITER_SECONDS {
-                    true => self.renet.disconnect(client),
-                    false => self.loitering.push((client, since)),
-                }
-            }
-        }
-        result.map_err(|cause| socket_error("receive on", self.address)(std::io::Error::other(cause)))
+        result.map_err(socket_error("receive on", self.address))
     }
 
     /// Sends the packets that the server has ready.
     pub fn send<G: NetGame>(&mut self, server: &mut Server<G>) {
         while let Some((client, packet)) = server.poll_packet() {
-            if self.renet.is_connected(client.0) {
-                self.renet.send_message(client.0, CHANNEL, packet);
-            }
+            self.connections.send(&mut self.socket, client, &packet);
         }
-        self.transport.send_packets(&mut self.renet);
     }
 
     /// [Closes](Server::close) the server and says so to every client.

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::str::FromStr;
 use std::time::Duration;
 
-use renet_netcode::{ConnectToken, NETCODE_KEY_BYTES, generate_random_bytes};
+use renetcode::{ConnectToken, NETCODE_KEY_BYTES, generate_random_bytes};
 
 use super::{PROTOCOL, calendar_time};
 use crate::error::{invalid, within};
@@ -13,8 +13,8 @@ use crate::{ClientId, Error};
 
 const KEY_PREFIX: &str = "surefoot-key-1:";
 const TOKEN_PREFIX: &str = "surefoot-token-1:";
-/// The transport's own timeout, in seconds. It is longer than the core's default, which therefore decides.
-const TIMEOUT: i32 = 15;
+/// Turns netcode's own timeout off, so that those in the settings decide.
+const TIMEOUT: i32 = -1;
 const LONGEST_TEXT: usize = 8192;
 
 fn decode(what: &'static str, prefix: &str, text: &str) -> Result<Vec<u8>, Error> {
@@ -39,8 +39,8 @@ impl Key {
         format!("{KEY_PREFIX}{}", hex::encode(self.0))
     }
 
-    /// A token that lets one client join the server at `address` until `valid_for` has passed. No two clients with
-    /// the same id can be on a server at once.
+    /// A token that lets one client join the server at `address`, once, before `valid_for` has passed. No two clients
+    /// with the same id can be on a server at once.
     ///
     /// # Errors
     /// If `valid_for` is not from a second to a year, or the address is not one that a client could send to.
@@ -52,6 +52,14 @@ impl Key {
             .map(|token| Token { token: Box::new(token), address })
             .map_err(|cause| invalid("the token", format!("cannot be made: {cause}")))
     }
+}
+
+/// The token of a server that asks for none, whose key is all zeros. It never expires, so the two calendars need not
+/// agree.
+pub(super) fn open_token(address: SocketAddr) -> Result<ConnectToken, Error> {
+    let (client, key) = (u64::from_le_bytes(generate_random_bytes()), [0; NETCODE_KEY_BYTES]);
+    ConnectToken::generate(Duration::ZERO, PROTOCOL, u64::MAX, client, TIMEOUT, vec![address], None, &key)
+        .map_err(|cause| invalid("the connection", format!("cannot be started: {cause}")))
 }
 
 pub(super) fn check_reachable(address: SocketAddr) -> Result<(), Error> {
@@ -78,6 +86,8 @@ impl fmt::Debug for Key {
 }
 
 /// One client's ticket to one server. It holds that connection's secrets, so hand it over a private channel.
+///
+/// It works once. The server does not answer a second connection with it, so get a new token to join again.
 #[derive(Clone)]
 pub struct Token {
     pub(super) token: Box<ConnectToken>,
@@ -120,5 +130,30 @@ impl FromStr for Token {
 impl fmt::Debug for Token {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Token").field("address", &self.address).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use renetcode::{
+        ClientAuthentication, NetcodeClient, NetcodeServer, ServerAuthentication, ServerConfig, ServerResult,
+    };
+
+    use super::*;
+
+    #[test]
+    fn a_server_with_no_key_answers_however_far_its_calendar_is_ahead() {
+        let address = SocketAddr::from(([127, 0, 0, 1], 7777));
+        let mut server = NetcodeServer::new(ServerConfig {
+            current_time: calendar_time() + Duration::from_secs(50 * 366 * 86_400),
+            max_clients: 1,
+            protocol_id: PROTOCOL,
+            public_addresses: vec![address],
+            authentication: ServerAuthentication::Unsecure,
+        });
+        let authentication = ClientAuthentication::Secure { connect_token: open_token(address).unwrap() };
+        let mut client = NetcodeClient::new(Duration::ZERO, authentication).unwrap();
+        let (request, _) = client.update(Duration::from_secs(3600)).expect("it is still asking after an hour");
+        assert!(matches!(server.process_packet(address, request), ServerResult::PacketToSend { .. }));
     }
 }

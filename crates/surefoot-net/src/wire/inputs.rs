@@ -5,7 +5,8 @@ use std::ops::Range;
 use surefoot::glam::DVec3;
 use surefoot::{Input, InputFrame};
 
-use super::{ALL_INPUTS, Fault, INPUTS, MAX_PACKET, Put, Reader, require};
+use super::bits::{unzigzag, zigzag};
+use super::{ALL_INPUTS, Ack, Fault, INPUTS, MAX_PACKET, Put, Reader, require};
 
 // The steps that `Input` rounds to.
 const STICK: f64 = i16::MAX as f64;
@@ -16,6 +17,9 @@ const HAS_YAW: i64 = 1 << 16;
 const FRAMES: [InputFrame; 3] = [InputFrame::World, InputFrame::Base, InputFrame::Facing];
 /// More than the longest window of any tick rate.
 const MOST_INPUTS: u64 = 8192;
+
+/// The most hashes of states in a packet.
+pub(crate) const MOST_CLAIMS: usize = 3;
 
 /// An input as whole numbers.
 type Lanes = [i64; 12 + Input::AXES];
@@ -66,6 +70,18 @@ pub(crate) fn canonical(input: Input) -> Input {
     from_lanes(&to_lanes(&input))
 }
 
+pub(super) const PACKED_INPUT: usize = 4 * (12 + Input::AXES);
+
+/// Four bytes for each lane, most of them zero.
+pub(super) fn pack(input: &Input) -> [u8; PACKED_INPUT] {
+    let lanes = to_lanes(input).map(|lane| (zigzag((lane as i32).into()) as u32).to_le_bytes());
+    std::array::from_fn(|index| lanes[index / 4][index % 4])
+}
+
+pub(super) fn unpack(bytes: &[u8; PACKED_INPUT]) -> Input {
+    from_lanes(&std::array::from_fn(|lane| unzigzag(u32::from_le_bytes(bytes.as_chunks().0[lane]).into())))
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct InputPacket {
     pub number: u16,
@@ -76,6 +92,9 @@ pub(crate) struct InputPacket {
     /// How far behind its newest input the client draws remote characters, in quarters of a tick.
     pub view_lag: u32,
     pub newest: i64,
+    pub ack: Ack,
+    /// Hashes of predicted states, each with how many ticks before `newest` it is for.
+    pub claims: Vec<(u16, u32)>,
     /// Inputs with how many ticks each lasts, going back from `newest`.
     pub runs: Vec<(Input, u32)>,
     /// The client will never send an input older than these.
@@ -87,7 +106,12 @@ impl InputPacket {
     /// it wrote them all.
     pub fn write(&self, room: usize, needed: u32) -> (Vec<u8>, bool) {
         let mut bytes = vec![if self.is_complete { ALL_INPUTS } else { INPUTS }];
-        bytes.put(&(self.number.to_le_bytes(), self.stamp.to_le_bytes(), self.received, self.view_lag, self.newest));
+        bytes.put(&(self.number.to_le_bytes(), self.stamp.to_le_bytes(), self.received, self.newest));
+        bytes.put(&(u64::from(self.view_lag) << 2 | self.claims.len() as u64, self.ack.arrived));
+        if self.ack.arrived != 0 {
+            bytes.put(&self.ack.newest.to_le_bytes());
+        }
+        self.claims.iter().for_each(|(age, hash)| bytes.put(&(age, hash.to_le_bytes())));
         let (mut last, mut covered) = (Lanes::default(), 0);
         for (input, length) in &self.runs {
             let (lanes, before) = (to_lanes(input), bytes.len());
@@ -111,9 +135,15 @@ impl InputPacket {
         written[0] = INPUTS;
     }
 
-    pub(super) fn read(mut reader: Reader<'_>, is_complete: bool) -> Result<Self, Fault> {
-        let (number, stamp, received, view_lag) = reader.take()?;
+    /// Inputs up to the tick `known` are checked and left out.
+    pub(super) fn read(mut reader: Reader<'_>, is_complete: bool, known: i64) -> Result<Self, Fault> {
+        let (number, stamp, received) = reader.take()?;
         let (number, stamp, newest) = (u16::from_le_bytes(number), u16::from_le_bytes(stamp), reader.tick()?);
+        let (lag_and_claims, arrived): (u64, u64) = reader.take()?;
+        let view_lag = u32::try_from(lag_and_claims >> 2).map_err(|_| Fault::Malformed)?;
+        let ack = Ack { arrived, newest: if arrived == 0 { 0 } else { u16::from_le_bytes(reader.take()?) } };
+        let claim = |_| reader.take().map(|(age, hash)| (age, u32::from_le_bytes(hash)));
+        let claims = (0..lag_and_claims & 3).map(claim).collect::<Result<_, _>>()?;
         let (mut runs, mut lanes, mut covered) = (Vec::new(), Lanes::default(), 0);
         while !reader.is_empty() {
             let mask: u32 = reader.take()?;
@@ -125,9 +155,11 @@ impl InputPacket {
                     *lane = lane.wrapping_add(reader.take()?);
                 }
             }
-            runs.push((from_lanes(&lanes), length));
+            if runs.is_empty() || newest - (covered - u64::from(length)) as i64 > known {
+                runs.push((from_lanes(&lanes), length));
+            }
         }
-        Ok(Self { number, stamp, received, view_lag, newest, runs, is_complete })
+        Ok(Self { number, stamp, received, view_lag, newest, ack, claims, runs, is_complete })
     }
 
     /// Each input with its tick, newest first.
@@ -161,8 +193,9 @@ mod tests {
         for _ in 0..2000 {
             let runs = (0..random.usize(..8)).map(|_| (any_input(&mut random), random.u32(1..4))).collect();
             let packet = InputPacket { runs, newest: random.i64(-9..1 << 40), ..InputPacket::default() };
-            let Ok(Up::Inputs(read)) = Up::read(&packet.write(MAX_PACKET, 0).0) else { panic!("not read") };
+            let Ok(Up::Inputs(read)) = Up::read(&packet.write(MAX_PACKET, 0).0, i64::MIN) else { panic!("not read") };
             assert_eq!(read, packet);
+            assert!(packet.runs.iter().all(|(input, _)| unpack(&pack(input)) == *input));
         }
     }
 

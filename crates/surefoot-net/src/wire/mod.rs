@@ -1,40 +1,74 @@
-//! The bytes of packets. Numbers are postcard's: little-endian, with variable-length integers.
+//! The bytes of packets. Numbers are postcard's, little-endian with variable-length integers, except in the body of a
+//! snapshot, which is packed in bits.
 //!
 //! A packet starts with its kind. The layouts of `Hello`'s first three bytes and of `Bye` are the same in every
 //! version, so that a mismatch can always be named.
 
+mod bits;
+mod decoder;
+mod envelope;
 mod events;
 mod inputs;
+mod motion;
 mod names;
-mod picture;
-mod scratch;
+mod patch;
+mod platform;
+mod record;
+mod remote;
+mod rules;
 mod sequence;
-mod snapshot;
+pub(crate) mod snapshot;
 mod stream;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-pub(crate) use self::inputs::{InputPacket, canonical};
-pub(crate) use self::picture::{Figure, Picture};
-pub(crate) use self::sequence::Seen;
-pub(crate) use self::snapshot::{Echo, Own, PlatformPose, Report, Snapshot, SnapshotWriter};
+pub(crate) use self::bits::{BitReader, BitWriter};
+pub(crate) use self::decoder::{Decoder, Head};
+pub(crate) use self::envelope::{Envelope, Item, MOST_TARGETS, OutTray, ViewReport};
+pub(crate) use self::events::is_relayed;
+pub(crate) use self::inputs::{InputPacket, MOST_CLAIMS};
+pub(crate) use self::motion::{Orders, Precision};
+pub(crate) use self::names::{NameReader, NameWriter};
+pub(crate) use self::platform::PlatformPose;
+pub(crate) use self::record::{Baseline, Record, RecordWriter, RemoteState};
+pub(crate) use self::remote::{Blocking, QuantisedRemote, RemotePose, stance_between};
+pub(crate) use self::rules::Rules;
+pub(crate) use self::sequence::{Ack, Seen};
+pub(crate) use self::snapshot::{Echo, Gone, Neighbour, Own, Report, Snapshot};
 pub(crate) use self::stream::{Inbox, Outbox};
+pub(crate) use crate::put::Put;
 use crate::{Reason, Terms};
 
 /// The longest packet, in bytes. With a transport's headers it fits any path's MTU.
 pub const MAX_PACKET: usize = 1100;
 /// The most bytes that a character's [saved state](surefoot::State::to_bytes) may take, the game's data included.
 pub const MAX_STATE: usize = 900;
+/// The most bytes that a game may [show](crate::Server::show) of a character.
+pub const MAX_SHOWN: usize = 128;
+/// The bytes that UDP over IPv4 and the `udp` module's encryption add to a packet: 28 and at most 20 for the first 16
+/// million packets of a connection.
+pub const UDP_OVERHEAD: usize = 48;
 /// The version of this format.
-const FORMAT: u16 = 1;
+const FORMAT: u16 = 2;
 /// Ticks stay far enough below 2^53 for a clock to hold fractions of them.
 pub(crate) const LAST_TICK: i64 = 1 << 44;
 
+/// The most other characters, replicated bodies and waiting changes that a client is told of.
+pub(crate) const MOST_REMOTES: usize = 4096;
+pub(crate) const MOST_PLATFORMS: usize = 1024;
+pub(crate) const MOST_CHANGES: usize = 1024;
+/// A snapshot is coded against one that is at most this many seconds, and this many snapshots, older.
+pub(crate) const BASELINE_SECONDS: f64 = 2.0;
+pub(crate) const MOST_BASELINES: usize = 256;
+/// Nothing acknowledges a goodbye, so it is said this often.
+pub(crate) const GOODBYES: usize = 3;
+
 const HELLO: u8 = 1;
 const BYE: u8 = 2;
-const INPUTS: u8 = 3;
-const ALL_INPUTS: u8 = 4;
-const SNAPSHOT: u8 = 5;
+// Kinds 3 to 5 were those of format 1.
+const INPUTS: u8 = 6;
+const ALL_INPUTS: u8 = 7;
+const SNAPSHOT: u8 = 8;
 
 /// Why a packet is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,25 +83,6 @@ pub(crate) enum Fault {
 
 pub(crate) fn require(is_sound: bool) -> Result<(), Fault> {
     if is_sound { Ok(()) } else { Err(Fault::Malformed) }
-}
-
-pub(crate) trait Put {
-    /// For the crate's own plain types, which cannot fail to serialise.
-    fn put(&mut self, value: &(impl Serialize + ?Sized));
-}
-
-impl Put for Vec<u8> {
-    #[inline]
-    fn put(&mut self, value: &(impl Serialize + ?Sized)) {
-        struct Tail<'a>(&'a mut Vec<u8>);
-        impl Extend<u8> for Tail<'_> {
-            #[inline]
-            fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
-                bytes.into_iter().for_each(|byte| self.0.push(byte));
-            }
-        }
-        postcard::to_extend(value, Tail(self)).expect("plain data always serialises");
-    }
 }
 
 pub(crate) struct Reader<'a>(&'a [u8]);
@@ -121,7 +136,8 @@ pub(crate) enum Up {
 }
 
 impl Up {
-    pub fn read(packet: &[u8]) -> Result<Self, Fault> {
+    /// The sender's inputs are known up to the tick `known`.
+    pub fn read(packet: &[u8], known: i64) -> Result<Self, Fault> {
         let (kind, mut reader) = Reader::open(packet)?;
         match kind {
             HELLO if u16::from_le_bytes(reader.take()?) != FORMAT => Ok(Self::Hello(None)),
@@ -130,7 +146,7 @@ impl Up {
                 let [version, level, config] = hashes.map(u64::from_le_bytes);
                 require(reader.is_empty()).map(|()| Self::Hello(Some(Terms { version, rate, level, config })))
             }
-            INPUTS | ALL_INPUTS => InputPacket::read(reader, kind == ALL_INPUTS).map(Self::Inputs),
+            INPUTS | ALL_INPUTS => InputPacket::read(reader, kind == ALL_INPUTS, known).map(Self::Inputs),
             BYE => reader.reason().map(|_| Self::Bye),
             _ => Err(Fault::Malformed),
         }
@@ -139,14 +155,14 @@ impl Up {
 
 /// From a server.
 pub(crate) enum Down<'a> {
-    Snapshot(Box<Snapshot<'a>>),
+    Snapshot(Head<'a>),
     Bye(Reason),
 }
 
 impl<'a> Down<'a> {
     pub fn read(packet: &'a [u8]) -> Result<Self, Fault> {
         match Reader::open(packet)? {
-            (SNAPSHOT, reader) => Snapshot::read(reader).map(|snapshot| Self::Snapshot(Box::new(snapshot))),
+            (SNAPSHOT, reader) => Head::read(reader).map(Self::Snapshot),
             (BYE, reader) => reader.reason().map(Self::Bye),
             _ => Err(Fault::Malformed),
         }

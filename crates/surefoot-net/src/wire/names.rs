@@ -1,48 +1,122 @@
-//! The names of modes. Built-in ones take a byte, and a game's own are spelled out.
+//! The names of modes. Each has a number, and a game's own is spelled out until the client is known to have it.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Fault, Put, Reader, require};
+use super::{BitReader, BitWriter, Fault, require};
 
-const BUILT_IN: [&str; 10] =
-    ["walking", "falling", "sliding", "prone", "dashing", "mantling", "wall-running", "climbing", "swimming", "flying"];
-const SPELLED: u8 = u8::MAX;
+/// Both sides start with these. The last stands for any name past the limit.
+const BUILT_IN: [&str; 11] = [
+    "walking",
+    "falling",
+    "sliding",
+    "prone",
+    "dashing",
+    "mantling",
+    "wall-running",
+    "climbing",
+    "swimming",
+    "flying",
+    "unknown",
+];
+const MOST_NAMES: usize = u128::BITS as usize;
+/// In bytes.
 const LONGEST: usize = 48;
-const MOST_KEPT: usize = 1024;
 
-#[inline]
-pub(super) fn code(name: &str) -> u8 {
-    BUILT_IN.iter().position(|&known| known == name).map_or(SPELLED, |index| index as u8)
+/// The server's numbers for the names, on one connection.
+#[derive(Debug, Default)]
+pub(crate) struct NameWriter {
+    own: Vec<&'static str>,
+    /// One bit for each number that the client has.
+    known: u128,
 }
 
-#[inline]
-pub(super) fn write(bytes: &mut Vec<u8>, code: u8, name: &str) {
-    bytes.push(code);
-    if code == SPELLED {
-        bytes.put(&name[..name.floor_char_boundary(LONGEST)]);
+impl NameWriter {
+    /// Whether every connection writes this name alike.
+    pub fn is_built_in(name: &str) -> bool {
+        BUILT_IN.contains(&name)
+    }
+
+    /// Returns the name's number if it had to be spelled.
+    pub fn write(&mut self, bits: &mut BitWriter, name: &'static str) -> Option<u8> {
+        let code = match BUILT_IN.iter().chain(&self.own).position(|&known| known == name) {
+            Some(code) => code,
+            None if BUILT_IN.len() + self.own.len() == MOST_NAMES => BUILT_IN.len() - 1,
+            None => {
+                self.own.push(name);
+                BUILT_IN.len() + self.own.len() - 1
+            }
+        };
+        bits.unsigned(code as u64, 1);
+        (code >= BUILT_IN.len() && bits.flag(self.known >> code & 1 == 0)).then(|| {
+            let text = name[..name.floor_char_boundary(LONGEST)].replace(char::is_control, " ");
+            bits.unsigned(text.len() as u64, 3);
+            bits.bytes(text.as_bytes());
+            code as u8
+        })
+    }
+
+    /// The client has a packet in which this number was spelled.
+    pub fn acknowledge(&mut self, code: u8) {
+        self.known |= 1 << code;
     }
 }
 
-pub(super) fn read(reader: &mut Reader<'_>) -> Result<&'static str, Fault> {
-    match reader.take()? {
-        SPELLED => {
-            let name: &str = reader.take()?;
-            require(name.len() <= LONGEST && !name.contains(char::is_control)).map(|()| keep(name))
+/// Events name modes by static strings, which cannot be freed. So each text is stored once, and joining again costs
+/// nothing. Numbers and limits are each connection's own, and none can use up anything that another needs.
+fn kept(name: String) -> &'static str {
+    static TEXTS: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+    let mut texts = TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let text = texts.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
+    texts.insert(text);
+    text
+}
+
+/// The names that one connection has spelled.
+#[derive(Debug, Default)]
+pub(crate) struct NameReader(Vec<Option<&'static str>>);
+
+impl NameReader {
+    pub fn read(&mut self, bits: &mut BitReader<'_>) -> Result<&'static str, Fault> {
+        let code: usize = bits.number(1)?;
+        let Some(index) = code.checked_sub(BUILT_IN.len()) else { return Ok(BUILT_IN[code]) };
+        require(code < MOST_NAMES)?;
+        self.0.resize(self.0.len().max(index + 1), None);
+        if bits.flag()? {
+            let length = bits.number(3)?;
+            require(length <= LONGEST)?;
+            let name = String::from_utf8(bits.bytes(length)?).map_err(|_| Fault::Malformed)?;
+            require(!name.contains(char::is_control))?;
+            self.0[index].get_or_insert_with(|| kept(name));
         }
-        code => BUILT_IN.get(usize::from(code)).copied().ok_or(Fault::Malformed),
+        self.0[index].ok_or(Fault::Malformed)
     }
 }
 
-/// Events name modes by static strings, so each name that arrives is kept for good, up to a limit.
-fn keep(name: &str) -> &'static str {
-    static KEPT: Mutex<Vec<&'static str>> = Mutex::new(Vec::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    match kept.binary_search(&name) {
-        Ok(index) => kept[index],
-        Err(_) if kept.len() >= MOST_KEPT => "unknown",
-        Err(index) => {
-            kept.insert(index, String::from(name).leak());
-            kept[index]
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn send(writer: &mut NameWriter, reader: &mut NameReader, name: &'static str) -> (&'static str, usize) {
+        let mut bits = BitWriter::default();
+        writer.write(&mut bits, name).into_iter().for_each(|code| writer.acknowledge(code));
+        (reader.read(&mut BitReader::new(&bits.to_bytes())).unwrap(), bits.len())
+    }
+
+    #[test]
+    fn joining_again_stores_no_name_again() {
+        let [first, second] = [(); 2].map(|()| send(&mut Default::default(), &mut Default::default(), "gliding").0);
+        assert!(first == "gliding" && std::ptr::eq(first, second));
+    }
+
+    #[test]
+    fn a_server_that_fills_its_connection_with_names_spoils_no_other() {
+        for server in 0..10 {
+            let (mut writer, mut reader) = Default::default();
+            assert_eq!(send(&mut writer, &mut reader, "jetting"), ("jetting", 7 + 1 + 4 + 56));
+            let flood = (0..200).map(|mode| send(&mut writer, &mut reader, format!("{server} {mode}").leak()).0);
+            assert_eq!(flood.filter(|&name| name == "unknown").count(), 200 - 116);
+            assert_eq!(send(&mut writer, &mut reader, "jetting"), ("jetting", 7 + 1));
         }
     }
 }

@@ -5,6 +5,14 @@ use super::Fault;
 /// The newest packets may only be out of order, so they do not count as lost.
 const SETTLING: u32 = 32;
 
+/// Which of the server's newest packets have arrived.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Ack {
+    pub newest: u16,
+    /// Bit 0 is the newest. With no bit set, nothing has arrived.
+    pub arrived: u64,
+}
+
 /// The last 128 of a series of packets whose numbers wrap.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Seen {
@@ -35,6 +43,13 @@ impl Seen {
 
     pub fn newest(&self) -> u16 {
         self.newest
+    }
+
+    /// Covers at least the packets after `known`, as far as it can.
+    pub fn ack(&self, known: u16) -> Ack {
+        // Seven bits take one byte.
+        let span = u32::from(self.newest.wrapping_sub(known)).clamp(7, u64::BITS);
+        Ack { newest: self.newest, arrived: self.arrived as u64 & u64::MAX >> (u64::BITS - span) }
     }
 
     /// The share that is missing, in 255ths.

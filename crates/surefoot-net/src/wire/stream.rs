@@ -23,6 +23,11 @@ impl Outbox {
         bytes.map(|bytes| self.waiting.put(&bytes)).is_some()
     }
 
+    /// The bytes that have not been acknowledged.
+    pub fn pending(&self) -> usize {
+        self.waiting.len()
+    }
+
     pub fn written(&self) -> u64 {
         self.acknowledged + self.waiting.len() as u64
     }
@@ -31,6 +36,16 @@ impl Outbox {
     pub fn acknowledge(&mut self, count: u64) {
         self.waiting.drain(..count.saturating_sub(self.acknowledged) as usize);
         self.acknowledged = self.acknowledged.max(count);
+    }
+
+    /// How much the other side is known to have.
+    pub fn acknowledged(&self) -> u64 {
+        self.acknowledged
+    }
+
+    /// All from a place that has not been acknowledged.
+    pub fn rest(&self, from: u64) -> &[u8] {
+        &self.waiting[(from - self.acknowledged) as usize..]
     }
 
     /// Pieces to send, each with its place in the stream.

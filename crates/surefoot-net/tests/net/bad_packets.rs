@@ -1,8 +1,7 @@
-//! Packets that no honest peer sends, and the packets of format 1.
+//! Packets that no honest peer sends.
 
 use std::time::Duration;
 
-use surefoot::{Config, World};
 use surefoot_net::{Change, Client, ClientId, ClientSettings, Dropped, MAX_PACKET, Status};
 
 use crate::rig::*;
@@ -24,7 +23,7 @@ fn eventful() -> Rig {
 
 /// An input packet that holds one idle input, written out by hand.
 fn inputs_for(number: u16, tick: i64) -> Vec<u8> {
-    postcard::to_allocvec(&(4_u8, number.to_le_bytes(), [0_u8; 2], 0_u64, 0_u32, tick, 0_u8)).unwrap()
+    postcard::to_allocvec(&(7_u8, number.to_le_bytes(), [0_u8; 2], 0_u64, tick, [0_u8; 3])).unwrap()
 }
 
 fn causes(dropped: Dropped) -> [u64; 6] {
@@ -64,8 +63,10 @@ fn the_client_drops_each_kind_of_bad_packet_and_plays_on() {
     rig.run_to(6.0);
     let player = &mut rig.players[0];
     let (last, first) = (player.received.last().unwrap().clone(), player.received[5].clone());
-    let far = postcard::to_allocvec(&(5_u8, [0_u8, 9], 100_000_i64, 4_u8, 0_u32, true)).unwrap();
-    for packet in [last[..last.len() / 2].to_vec(), vec![5; MAX_PACKET + 1], last, first, far] {
+    let far = postcard::to_allocvec(&(8_u8, [0_u8, 9], 100_000_i64, 1_u8)).unwrap();
+    // A fresh number gets it past the check for repeats.
+    let cut_short = [&[last[0], last[1].wrapping_add(1)], &last[2..last.len() - 2]].concat();
+    for packet in [cut_short, vec![5; MAX_PACKET + 1], last, first, far] {
         player.client.receive(&packet, rig.now);
     }
     assert_eq!(causes(player.client.stats().traffic.dropped), [1, 1, 1, 1, 1, 0]);
@@ -158,23 +159,11 @@ fn a_flood_of_strangers_is_held_within_bounds() {
     assert!((1..300).all(|client| rig.server.peer_stats(ClientId(client)).is_none()));
 }
 
-/// The snapshots that the first player of `eventful` was sent. `SUREFOOT_BLESS` writes them again, which is only
-/// right before a release or with a new number for the format.
+/// The file has the snapshots that the first player of `eventful` was sent in format 1.
 #[test]
-fn snapshots_of_format_1_are_still_read() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/net/format-1.bin");
-    if std::env::var_os("SUREFOOT_BLESS").is_some() {
-        std::fs::write(path, postcard::to_allocvec(&eventful().players[0].received[50..]).unwrap()).unwrap();
-    }
-    let packets: Vec<Vec<u8>> = postcard::from_bytes(&std::fs::read(path).unwrap()).unwrap();
-    let world = world_of(deck().posed());
-    let terms = surefoot_net::Terms::new(60.0, &world, &Config::default()).unwrap();
-    let mut client: Client = Client::new(terms, ClientSettings::default()).unwrap();
-    for (index, packet) in (0..).zip(&packets) {
-        client.receive(packet, Duration::from_millis(index * 50));
-        client.update(Duration::from_millis(index * 50));
-    }
-    assert_eq!((client.stats().traffic.dropped.total(), world.now().number()), (0, 0));
-    assert!(!matches!(client.status(), Status::Ended(_)));
-    assert_eq!(client.remotes(&world).map(|remote| remote.id).collect::<Vec<_>>(), [OTHER]);
+fn snapshots_of_format_1_are_dropped() {
+    let packets: Vec<Vec<u8>> = postcard::from_bytes(include_bytes!("format-1.bin")).unwrap();
+    let mut client: Client = Client::new(Rig::new(floor()).terms, ClientSettings::default()).unwrap();
+    packets.iter().for_each(|packet| client.receive(packet, Duration::ZERO));
+    assert_eq!((client.stats().traffic.dropped.malformed, client.status()), (packets.len() as u64, Status::Joining));
 }

@@ -1,8 +1,8 @@
 //! What the server does to a character, and how its owner shows it.
 
 use surefoot::glam::DVec3;
-use surefoot::{Config, Input, LayeredMove, World};
-use surefoot_net::{Change, Error};
+use surefoot::{Config, Input, LayeredMove, Pose, State, World, math};
+use surefoot_net::{Change, Error, Rules};
 
 use crate::rig::*;
 
@@ -110,7 +110,8 @@ fn longest_step(path: &[DVec3]) -> f64 {
 
 #[test]
 fn a_small_correction_is_smoothed_on_the_deck_and_a_large_one_snaps() {
-    let slide = |metres: f64| drawn_on_deck(Change::Move(LayeredMove::constant([0.0, 0.0, metres * 20.0], 0.05)));
+    // It is over within a tick, so no state has a velocity that explains it.
+    let slide = |metres: f64| drawn_on_deck(Change::Move(LayeredMove::constant([0.0, 0.0, metres * 100.0], 0.01)));
     let (small, large) = (slide(1.0), slide(3.0));
     let whole = small[119] - small[0];
     assert!((whole.length() - 1.0).abs() < 0.01);
@@ -123,4 +124,63 @@ fn a_small_correction_is_smoothed_on_the_deck_and_a_large_one_snaps() {
 #[test]
 fn a_teleport_snaps_however_short() {
     assert!(longest_step(&drawn_on_deck(Change::Teleport(DVec3::new(10.0, 0.0, 0.5)))) > 0.9);
+}
+
+#[test]
+fn a_knockback_fades_in_however_far_it_has_gone() {
+    let mut rig = Rig::solo(floor(), link(250, 10, 0.1), idle);
+    rig.run_to(1.0);
+    rig.server.edit(HERO, |hero| hero.add_impulse([15.0, 6.0, 0.0])).unwrap().unwrap();
+    let mut look = || {
+        rig.frame();
+        rig.players[0].drawn()
+    };
+    let path: Vec<DVec3> = (0..180).map(|_| look()).collect();
+    assert!(rig.players[0].client.stats().largest_correction > 3.9);
+    // Its own 0.27 m a frame, and at most 0.175 of the snap distance.
+    assert!(longest_step(&path) < 0.63 && path[179].distance(rig.feet(HERO)) < 1e-3, "{}", longest_step(&path));
+}
+
+struct Halving;
+
+impl Rules for Halving {
+    fn edit(&self, code: u64, state: &mut State) {
+        let scale = state.speed_scale() / code as f64;
+        state.set_speed_scale(scale).unwrap();
+    }
+}
+
+#[test]
+fn all_that_an_edit_can_do_can_be_scheduled() {
+    let mut rig = Rig::new(scripted_ship());
+    rig.set_rules(std::sync::Arc::new(Halving));
+    rig.join([0.0; 3], bad_link(), east);
+    rig.run_to(0.0);
+    let saved = rig.truth[&1];
+    let portal = Pose::new([0.0, 0.0, 40.0], math::turn(DVec3::Y, 90.0));
+    type Check = fn(&State) -> bool;
+    let changes: [(Change, Check); 12] = [
+        (Change::Velocity(DVec3::Y * 9.0), |state| state.velocity().y > 8.0),
+        (Change::GravityScale(2.0), |state| state.gravity_scale() == 2.0),
+        (Change::Yaw(77.0), |state| (state.yaw() - 77.0).abs() < 0.2),
+        (Change::SpeedScale(0.5), |state| state.speed_scale() == 0.5),
+        (Change::Custom(2), |state| state.speed_scale() == 0.25),
+        (Change::CapsuleScale { radius: 0.5, height: 1.0 }, |state| state.radius() == 0.15),
+        (Change::Parent(Some(DECK)), |state| state.parent() == Some(DECK)),
+        (Change::Move(LayeredMove::constant(DVec3::Z, 9.0).with_tag(3)), |state| state.moves().count() == 1),
+        (Change::CancelMoves(3), |state| state.moves().count() == 0),
+        (Change::Shift { from: Pose::IDENTITY, to: portal }, |state| (state.yaw() - 167.0).abs() < 20.0),
+        (Change::Up(DVec3::new(0.1, 1.0, 0.0)), |state| state.up().x > 0.09),
+        (Change::State(Box::new(saved)), |state| state.radius() == 0.3),
+    ];
+    let mut checks = Vec::new();
+    for (tick, (change, check)) in (60..).step_by(10).zip(changes) {
+        rig.server.schedule(HERO, tick, change).unwrap();
+        checks.push((tick, check));
+    }
+    rig.run_to(4.0);
+    assert_eq!(rig.mispredicted(), [0_u64; 0]);
+    for (tick, check) in checks {
+        assert!(check(&rig.truth[&tick]) && !check(&rig.truth[&(tick - 1)]), "tick {tick}");
+    }
 }

@@ -31,7 +31,7 @@ fn other_terms_are_refused_by_name() {
 #[test]
 fn another_version_is_refused_whatever_follows_its_number() {
     let mut rig = Rig::new(floor());
-    rig.server.receive(ClientId(0), &[1, 2, 0, 99, 99]);
+    rig.server.receive(ClientId(0), &[1, 1, 0, 99, 99]);
     let mut client: Client = Client::new(rig.terms, ClientSettings::default()).unwrap();
     client.receive(&rig.server.poll_packet().unwrap().1, rig.now);
     assert_eq!(client.status(), Status::Ended(Reason::Version));

@@ -159,7 +159,8 @@ fn equal_inputs_take_no_more_room_on_a_longer_link() {
     let [short, long] = [50, 800].map(|round_trip| {
         let mut rig = Rig::solo(floor(), link(round_trip, 0, 0.0), east);
         rig.run_to(5.0);
-        rig.players[0].sent.last().unwrap().len()
+        // One packet in three also has the hash of a state.
+        rig.players[0].sent.iter().rev().take(3).map(Vec::len).min().unwrap()
     });
-    assert!(long <= short + 1 && long < 20, "{short} and {long} bytes");
+    assert!(long <= short + 2 && long < 24, "{short} and {long} bytes");
 }

@@ -88,6 +88,41 @@ fn a_remote_that_walks_off_a_moving_deck_is_drawn_without_a_jolt() {
 }
 
 #[test]
+fn a_remote_turns_over_smoothly_in_a_gravity_room_and_is_hit_where_it_is_drawn() {
+    use surefoot::{Body, Shape, Volume};
+    let mut world = floor();
+    let room = Body::new(Shape::cuboid([8.0, 4.0, 4.0]).unwrap()).at([6.0, 1.0, 0.0]);
+    world.insert(2, room.with_volume(Volume::Up(DVec3::NEG_Y))).unwrap();
+    world.insert(3, deck().at([0.0, 2.1, 0.0])).unwrap();
+    // From the one it is interpolated, from the next blended, and from the last simulated.
+    for distance in [20.0, 4.5, 2.8] {
+        let mut rig = Rig::new(world.clone());
+        rig.join([2.0, 0.0, distance], link(200, 0, 0.0), idle);
+        rig.join([0.0; 3], link(100, 0, 0.0), |time| if (1.0..1.6).contains(&time) { east(time) } else { idle(time) });
+        rig.run_to(1.0);
+        let mut look = || {
+            rig.frame();
+            let rewound = rig.server.capsule_seen_by(ClientId(0), OTHER, &rig.world).unwrap();
+            (seen(&rig)[0], rewound)
+        };
+        let path: Vec<_> = (0..150).map(|_| look()).collect();
+        assert!(path[149].0.body_up.y < -0.999 && (path[149].0.body_position().y - 2.0).abs() < 0.01);
+        for (remote, rewound) in &path {
+            // There is 0.2 m of headroom, so the middle stays within that of 0.9 m.
+            for capsule in [remote.capsule(), *rewound] {
+                let middle = (capsule.low().y + capsule.high().y) / 2.0;
+                assert!((0.89..1.11).contains(&middle), "{middle} from {distance} m");
+            }
+        }
+        let hips = |remote: &Remote| remote.body_position() + remote.body_up * 0.9;
+        for [(before, _), (after, _)] in path.array_windows() {
+            assert!(before.body_up.angle_between(after.body_up).to_degrees() < 20.0, "from {distance} m");
+            assert!((hips(before).y - hips(after).y).abs() < 0.15, "from {distance} m");
+        }
+    }
+}
+
+#[test]
 fn a_teleport_is_not_drawn_as_a_dash() {
     let mut rig = watching(floor(), idle);
     rig.server.edit(OTHER, |other| other.teleport([12.0, 0.0, 0.0])).unwrap().unwrap();

@@ -1,14 +1,15 @@
 //! One server and its clients, in simulated time.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use surefoot::glam::DVec3;
 use surefoot::modes::Standard;
 use surefoot::{Body, BodyId, BuiltinWorld, Character, Config, Event, Input, Path, Shape, Spawn, State, World, math};
 use surefoot_net::{
-    Client, ClientEvent, ClientId, ClientSettings, Conditions, Link, NetGame, Server, ServerEvent, ServerSettings,
-    Terms,
+    Client, ClientEvent, ClientId, ClientSettings, Conditions, Link, NetGame, Rules, Server, ServerEvent,
+    ServerSettings, Terms,
 };
 
 pub const DECK: BodyId = BodyId(1);
@@ -38,6 +39,11 @@ pub fn link(round_trip_ms: u64, jitter_ms: u64, loss: f64) -> Conditions {
     Conditions::new(Duration::from_millis(round_trip_ms), Duration::from_millis(jitter_ms), loss).unwrap()
 }
 
+/// A round trip of 150 ms, with jitter and a tenth lost.
+pub fn bad_link() -> Conditions {
+    link(150, 15, 0.1)
+}
+
 pub fn idle(_: f64) -> Input {
     Input::default()
 }
@@ -53,6 +59,9 @@ pub fn busy(time: f64) -> Input {
     input.sprinting(during(0.0, 1.2)).sliding(during(0.7, 1.2)).jumping(during(1.4, 1.5)).crouching(during(2.5, 2.8))
 }
 
+/// From what is drawn, and the number of the next tick, to its input.
+pub type Pilot<G> = Box<dyn Fn(&Client<G>, &BuiltinWorld, u64) -> Input>;
+
 pub struct Player<G: NetGame> {
     pub client: Client<G>,
     pub world: BuiltinWorld,
@@ -60,6 +69,10 @@ pub struct Player<G: NetGame> {
     pub down: Link,
     /// From the time at the end of a tick to its input.
     pub script: Box<dyn Fn(f64) -> Input>,
+    /// It takes the place of the script.
+    pub pilot: Option<Pilot<G>>,
+    /// What it is admitted with.
+    pub config: Config,
     /// How fast its clock runs.
     pub pace: f64,
     pub is_frozen: bool,
@@ -90,15 +103,16 @@ impl<G: NetGame> Player<G> {
     }
 
     fn frame(&mut self, now: Duration) {
-        let own_time = now.mul_f64(self.pace);
+        let own_time = self.down.clock(now).mul_f64(self.pace);
         while let Some(packet) = self.down.receive(now) {
             self.client.receive(&packet, own_time);
             self.received.push(packet);
         }
         self.client.update(own_time);
         while let Some(tick) = self.client.next_tick() {
+            let piloted = self.pilot.as_ref().map(|pilot| pilot(&self.client, &self.world, tick.number()));
             self.world.advance(tick).unwrap();
-            self.client.step((self.script)(tick.time()), &mut self.world).unwrap();
+            self.client.step(piloted.unwrap_or_else(|| (self.script)(tick.time())), &mut self.world).unwrap();
             self.predicted.insert(tick.number(), self.client.character().unwrap().state());
         }
         self.events.extend(std::iter::from_fn(|| self.client.poll_event()));
@@ -121,6 +135,7 @@ pub struct Rig<G: NetGame = Standard> {
     pub true_events: Vec<Event>,
     pub now: Duration,
     level: BuiltinWorld,
+    rules: Option<Arc<dyn Rules<G>>>,
     frames: u64,
 }
 
@@ -150,7 +165,25 @@ impl<G: NetGame<Config: Default>> Rig<G> {
         let terms = Terms::new(rate, &world, &Config::default()).unwrap();
         let server = Server::new(terms, settings, 0).unwrap();
         let (players, events, truth, true_events, now) = Default::default();
-        Self { server, level: world.clone(), world, terms, players, events, truth, true_events, now, frames: 0 }
+        Self {
+            server,
+            level: world.clone(),
+            rules: None,
+            world,
+            terms,
+            players,
+            events,
+            truth,
+            true_events,
+            now,
+            frames: 0,
+        }
+    }
+
+    /// For the server, and for the players who join from now on.
+    pub fn set_rules(&mut self, rules: Arc<dyn Rules<G>>) {
+        self.server.set_rules(Arc::clone(&rules));
+        self.rules = Some(rules);
     }
 
     pub fn join(
@@ -166,6 +199,8 @@ impl<G: NetGame<Config: Default>> Rig<G> {
             up: Link::new(conditions, seed),
             down: Link::new(conditions, seed + 1),
             script: Box::new(script),
+            pilot: None,
+            config: Config::default(),
             pace: 1.0,
             is_frozen: false,
             predicted: BTreeMap::new(),
@@ -174,7 +209,9 @@ impl<G: NetGame<Config: Default>> Rig<G> {
             received: Vec::new(),
             feet: feet.into(),
         });
-        self.players.last_mut().unwrap()
+        let player = self.players.last_mut().unwrap();
+        self.rules.iter().for_each(|rules| player.client.set_rules(Arc::clone(rules)));
+        player
     }
 
     pub fn spawn(&self, id: BodyId, feet: impl Into<DVec3>) -> Character<G> {
@@ -198,13 +235,15 @@ impl<G: NetGame<Config: Default>> Rig<G> {
             if let ServerEvent::Asked(client) = event
                 && let Some(player) = self.players.get(client.0 as usize)
             {
-                self.server.admit(client, self.spawn(BodyId(HERO.0 + client.0 as u32), player.feet)).unwrap();
+                let mut character = self.spawn(BodyId(HERO.0 + client.0 as u32), player.feet);
+                character.set_config(player.config.clone()).unwrap();
+                self.server.admit(client, character).unwrap();
             }
             self.events.push(event);
         }
         if !self.server.count_down() {
             self.world.advance(self.server.next_tick()).unwrap();
-            self.server.step(&self.world).unwrap();
+            self.server.step_mut(&mut self.world).unwrap();
             if let Some(hero) = self.server.character(HERO) {
                 self.truth.insert(self.world.now().number(), hero.state());
                 self.true_events.extend(hero.outcome().events());

@@ -135,3 +135,15 @@ fn a_bad_tick_leaves_the_world_where_it_was() {
     assert_eq!(game.world.now().number(), 0);
     assert!(is_blocked(&mut game));
 }
+
+#[test]
+fn a_one_way_collider_is_no_wall_but_is_landed_on_and_dropped_through() {
+    let (mut game, _, wall) = walled(wall());
+    game.world.adjust(wall, |body| body.one_way(true));
+    assert!(!is_blocked(&mut game));
+    game.hero.teleport([2.5, 3.0, 0.0]).unwrap();
+    game.wait(60);
+    assert_near(game.hero.position().y, 2.0, 0.01);
+    game.play(60, surefoot::Input::default().holding(surefoot::Button::DROP, true));
+    assert_near(game.hero.position().y, 0.0, 0.01);
+}

@@ -1,11 +1,20 @@
 //! The loop that a game runs.
 
 use rapier3d::prelude::*;
+use surefoot::config::CharacterShape;
 use surefoot::glam::DVec3;
 use surefoot::{Character, Config, Input, Tick};
 use surefoot_rapier::{Error, Proxy, RapierWorld};
 
 pub const DT: f64 = 1.0 / 60.0;
+
+pub const SHAPES: [CharacterShape; 3] = [CharacterShape::Capsule, CharacterShape::Cylinder, CharacterShape::Box];
+
+pub fn shaped(shape: CharacterShape) -> Config {
+    let mut config = Config::default();
+    config.shape = shape;
+    config
+}
 
 pub struct Game {
     pub physics: PhysicsWorld,

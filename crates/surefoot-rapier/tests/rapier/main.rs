@@ -3,5 +3,8 @@
 mod colliders;
 mod dynamics;
 mod game;
+mod online;
 mod riding;
 mod shapes;
+mod soak;
+mod watching;

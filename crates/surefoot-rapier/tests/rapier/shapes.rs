@@ -141,3 +141,26 @@ fn an_empty_shape_is_no_fault() {
     let (handle, _) = physics.colliders.iter().next().unwrap();
     assert!(world.body(world.id(handle), world.now()).is_none());
 }
+
+#[test]
+fn a_volume_of_voxels_is_solid_all_through() {
+    // A hall from x = 1 to 5, with a notch so that one box cannot fill it.
+    let cells = (0..64).map(|index| IVector::new(index % 4 + 1, index / 4 % 4 - 1, index / 16 - 2)).skip(1);
+    let hall = ColliderBuilder::voxels(Vector::ONE, &cells.collect::<Vec<_>>());
+    for is_sensor in [true, false] {
+        let mut game = Game::new(on(floor()), [0.0; 3]);
+        let handle =
+            game.physics.colliders.insert(hall.clone().sensor(is_sensor).solver_groups(InteractionGroups::none()));
+        if !is_sensor {
+            game.world.adjust(handle, |body| body.with_volume(surefoot::Volume::Trigger));
+        }
+        for _ in 0..90 {
+            game.step(east());
+            let x = game.hero.position().x;
+            assert_eq!(game.hero.volumes().count() == 1, (0.7..5.3).contains(&x), "at {x}");
+        }
+        let notch = Capsule::sphere([1.5, -0.5, -1.5], 0.4);
+        let found = game.world.overlaps(notch, Filter::default().with_volumes(), game.tick).unwrap();
+        assert!(found.iter().all(|overlap| overlap.body != game.world.id(handle)));
+    }
+}

@@ -1,17 +1,20 @@
-//! Level files: fixed triangles, and the nodes that animations move.
+//! Level files: fixed triangles, and the nodes that are bodies of their own.
 
+mod filter;
 mod gltf;
 mod hints;
 mod joint;
 mod obj;
+mod piece;
 mod track;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
+pub use self::filter::NodeFilter;
 pub(crate) use self::joint::Joint;
+use self::piece::{Content, Piece};
 use crate::error::Error;
 use crate::mesh::Mesh;
 use crate::{files, limits, mesh};
@@ -22,17 +25,9 @@ use crate::{files, limits, mesh};
 #[derive(Clone, Debug, Default)]
 pub struct Level {
     pub(crate) fixed: Mesh,
-    pub(crate) movers: Vec<Mover>,
+    pub(crate) pieces: Vec<Piece>,
+    has_declared: bool,
     notes: Vec<String>,
-}
-
-/// A mesh node that an animation translates or rotates.
-#[derive(Clone, Debug)]
-pub(crate) struct Mover {
-    pub name: String,
-    /// In the joint's frame.
-    pub mesh: Mesh,
-    pub joint: Arc<Joint>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,45 +58,59 @@ impl Level {
 
     /// Reads a level, and the buffers that it names. Nothing is fetched from a network.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load_with(path, &NodeFilter::default())
+    }
+
+    /// As [`load`](Self::load), without the nodes that `filter` leaves out.
+    pub fn load_with(path: impl AsRef<Path>, filter: &NodeFilter) -> Result<Self, Error> {
         let path = path.as_ref();
         Format::required(path)?;
-        Self::from_bytes(&files::read(path, limits::LEVEL_BYTES)?, path)
+        Self::from_bytes_with(&files::read(path, limits::LEVEL_BYTES)?, path, filter)
     }
 
     /// Reads a level that is already in memory. `path` gives its format, its name in errors and its buffers' folder.
     pub fn from_bytes(bytes: &[u8], path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        Self::parse(bytes, Format::required(path)?, path.parent().unwrap_or(path)).map_err(|error| error.in_file(path))
+        Self::from_bytes_with(bytes, path, &NodeFilter::default())
     }
 
-    fn parse(bytes: &[u8], format: Format, folder: &Path) -> Result<Self, Error> {
+    /// As [`from_bytes`](Self::from_bytes), without the nodes that `filter` leaves out.
+    pub fn from_bytes_with(bytes: &[u8], path: impl AsRef<Path>, filter: &NodeFilter) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let (format, folder) = (Format::required(path)?, path.parent().unwrap_or(path));
+        Self::parse(bytes, format, folder, filter).map_err(|error| error.in_file(path))
+    }
+
+    fn parse(bytes: &[u8], format: Format, folder: &Path, filter: &NodeFilter) -> Result<Self, Error> {
         limits::check(bytes.len() as u64, limits::LEVEL_BYTES, "bytes")?;
         files::refuse_lfs_pointer(bytes)?;
-        let level = match format {
+        let Content { fixed, pieces, has_declared, notes } = match format {
             _ if bytes.is_empty() => return Err(Error::new("the file is empty")),
-            Format::Gltf => gltf::read(bytes, folder)?,
-            Format::Obj => Self { fixed: obj::read(bytes)?, ..Self::default() },
+            Format::Gltf => gltf::read(bytes, folder, filter)?,
+            Format::Obj => obj::read(bytes, filter)?,
         };
-        if level.triangle_count() == 0 {
-            return Err(Error::new("the file has no triangles to collide with"));
+        if fixed.indices.is_empty() && pieces.is_empty() {
+            let rest = if *filter == NodeFilter::default() { "" } else { " once nodes are left out" };
+            return Err(Error::new(format!("the file has no triangles to collide with{rest}")));
         }
-        if let Some(lost) = level.movers.iter().find(|mover| !mover.starts_in_range()) {
-            return Err(Error::new(format!("the moving node `{}` starts out of range", lost.name)));
+        if let Some(lost) = pieces.iter().find(|piece| !piece.starts_in_range()) {
+            return Err(Error::new(format!("the node `{}` starts out of range", lost.name)));
         }
-        Ok(level)
+        Ok(Self { fixed, pieces, has_declared, notes })
     }
 
-    /// The number of triangles, counting every instance and those that have no area.
+    /// The number of [`triangles`](Self::triangles), counting every instance and those that have no area.
     pub fn triangle_count(&self) -> usize {
-        self.fixed.indices.len() + self.movers.iter().map(|mover| mover.mesh.indices.len()).sum::<usize>()
+        self.fixed.indices.len() + self.blocking().map(Piece::triangle_count).sum::<usize>()
     }
 
-    /// Every triangle, with moving nodes where they are at time 0.
+    /// Every triangle that blocks, with moving nodes where they are at time 0. Spheres and capsules are approximated,
+    /// and triggers are left out.
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> + Clone + '_ {
-        self.fixed.triangles().chain(self.movers.iter().flat_map(|mover| {
-            let start = mover.joint.at(0.0);
-            mover.mesh.triangles().map(move |corners| corners.map(|corner| start.transform_point3(corner)))
-        }))
+        self.fixed.triangles().chain(self.blocking().flat_map(Piece::triangles_at_start))
+    }
+
+    fn blocking(&self) -> impl Iterator<Item = &Piece> + Clone {
+        self.pieces.iter().filter(|piece| !piece.is_trigger)
     }
 
     /// The least and greatest coordinates of [`triangles`](Self::triangles).
@@ -112,7 +121,22 @@ impl Level {
 
     /// The names of the nodes that move. One that has no name is called `node` and its index.
     pub fn movers(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.movers.iter().map(|mover| mover.name.as_str())
+        self.names_where(|piece| piece.joint.is_some())
+    }
+
+    /// The names of the triggers that a glTF physics extension declares.
+    pub fn triggers(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.names_where(|piece| piece.is_trigger)
+    }
+
+    /// Whether a glTF physics extension declares colliders or triggers, which are used in place of render meshes.
+    pub fn has_declared_colliders(&self) -> bool {
+        self.has_declared
+    }
+
+    fn names_where(&self, is_wanted: fn(&Piece) -> bool) -> std::vec::IntoIter<&str> {
+        let wanted = self.pieces.iter().filter(|piece| is_wanted(piece));
+        wanted.map(|piece| piece.name.as_str()).collect::<Vec<_>>().into_iter()
     }
 
     /// What the user should know: parts of the file that were ignored, and signs that it is in centimetres or Z-up.
@@ -123,12 +147,5 @@ impl Level {
     pub(crate) fn hints_when_placed(&self, placement: &DAffine3, up: DVec3) -> Vec<String> {
         let placed = self.triangles().map(|corners| corners.map(|corner| placement.transform_point3(corner)));
         [hints::hints(placed, up), self.notes.clone()].concat()
-    }
-}
-
-impl Mover {
-    fn starts_in_range(&self) -> bool {
-        let start = self.joint.at(0.0);
-        self.mesh.vertices.iter().flat_map(|&vertex| start.transform_point3(vertex).to_array()).all(limits::in_range)
     }
 }

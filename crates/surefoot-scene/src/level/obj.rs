@@ -1,6 +1,6 @@
 //! Wavefront OBJ levels.
 //!
-//! Only the `v` and `f` statements reach the parser, so that nothing about materials, normals or names in an unknown
+//! Only vertices, faces and the names of objects are read, so that nothing about materials, normals or an unknown
 //! encoding can stop a level from loading.
 
 use std::borrow::Cow;
@@ -8,132 +8,192 @@ use std::borrow::Cow;
 use earcut::{Earcut, utils3d::project3d_to_2d};
 use glam::DVec3;
 
+use super::filter::{NodeFilter, Role};
+use super::piece::Content;
 use crate::error::{Error, Result};
 use crate::mesh::Mesh;
 use crate::{limits, text};
 
-pub(super) fn read(bytes: &[u8]) -> Result<Mesh> {
+pub(super) fn read(bytes: &[u8], filter: &NodeFilter) -> Result<Content> {
     let text = text::decode_loosely(bytes);
-    let bytes = text.trim_end_matches('\u{1a}').as_bytes();
-    let vertex_count = count_within_limits(bytes)?;
-    parse(&geometry_only(bytes)).ok_or_else(|| first_fault(bytes, vertex_count))
+    let text = text.trim_end_matches('\u{1a}');
+    let names = check_counts(text)?;
+    let mut notes = Vec::new();
+    let mut roles = filter.roles(&names.iter().map(String::as_str).collect::<Vec<_>>(), &mut notes)?.into_iter();
+    let mut faces = Faces::over(text)?;
+    let (mut defined, mut has_object, mut has_group, mut short) = (0, true, true, Vec::new());
+    for statement in statements(text) {
+        match statement.kind {
+            Kind::Vertex => defined += 1,
+            Kind::Object => (has_object, has_group) = (roles.next().is_some_and(Role::collides), true),
+            Kind::Group => has_group = roles.next().is_some_and(Role::collides),
+            Kind::Face if statement.arguments().nth(2).is_none() => short.push(statement.line),
+            Kind::Face if has_object && has_group => faces.add(&statement, defined)?,
+            _ => {}
+        }
+    }
+    if let Some(first) = short.first() {
+        notes.push(format!("faces with fewer than three corners are left out: {}, from line {first}", short.len()));
+    }
+    Ok(Content { fixed: faces.mesh, notes, ..Content::default() })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Vertex,
+    Face,
+    Object,
+    Group,
+    /// A `v` or `f` that is run together with something else. Skipping a vertex would shift every later index.
+    Garbled,
+    Other,
+}
+
+impl Kind {
+    fn of(line: &str) -> Self {
+        let keyword = line.split(is_space).next().unwrap_or_default();
+        match keyword {
+            "v" | "V" => Self::Vertex,
+            "f" | "F" => Self::Face,
+            "o" | "O" => Self::Object,
+            "g" | "G" => Self::Group,
+            _ => match keyword.trim_start_matches(|letter: char| !letter.is_ascii()).as_bytes() {
+                [b'v' | b'f', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_alphabetic) => Self::Garbled,
+                _ => Self::Other,
+            },
+        }
+    }
+}
+
+/// Text that was pasted or joined has no-break spaces, zero-width ones and byte-order marks.
+fn is_space(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}')
 }
 
 /// One logical line, without its comment.
 struct Statement<'a> {
+    kind: Kind,
     line: usize,
-    text: Cow<'a, [u8]>,
+    text: Cow<'a, str>,
 }
 
 impl Statement<'_> {
-    fn words(&self) -> impl Iterator<Item = &[u8]> {
-        self.text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
-    }
-
-    /// `v` or `f` for the statements that matter, in either letter case.
-    fn keyword(&self) -> Option<u8> {
-        match self.words().next()? {
-            [letter] => Some(letter.to_ascii_lowercase()),
-            _ => None,
-        }
-    }
-
-    fn coordinates(&self) -> impl Iterator<Item = &[u8]> {
-        self.words().skip(1).take(3)
-    }
-
-    fn corners(&self) -> impl Iterator<Item = &[u8]> {
-        self.words().skip(1).filter_map(|word| word.split(|&byte| byte == b'/').next())
+    fn arguments(&self) -> impl Iterator<Item = &str> {
+        self.text.split(is_space).filter(|word| !word.is_empty()).skip(1)
     }
 
     fn blame(&self, error: Error) -> Error {
-        error.on_line(self.line, &String::from_utf8_lossy(&self.text))
+        error.on_line(self.line, &self.text)
     }
 }
 
-fn statements(bytes: &[u8]) -> impl Iterator<Item = Statement<'_>> {
-    let mut lines = bytes
-        .split(|&byte| byte == b'\n')
-        .flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'))
-        .map(|line| line.split(|&byte| byte == b'#').next().unwrap_or(line).trim_ascii())
-        .zip(1..);
+fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    let mut lines = lines.map(|line| line.split('#').next().unwrap_or(line).trim_matches(is_space)).zip(1..);
     std::iter::from_fn(move || {
         let (first, line) = lines.next()?;
-        let mut statement = Statement { line, text: first.into() };
+        let mut statement = Statement { kind: Kind::of(first), line, text: first.into() };
         // Only geometry is continued: a name may end in a backslash, or in a byte that looks like one.
-        while statement.text.ends_with(b"\\") && matches!(statement.keyword(), Some(b'v' | b'f')) {
+        while statement.text.ends_with('\\') && matches!(statement.kind, Kind::Vertex | Kind::Face) {
             let text = statement.text.to_mut();
             text.pop();
-            text.push(b' ');
-            text.extend(lines.next().map_or(&[][..], |(next, _)| next));
+            text.push(' ');
+            text.push_str(lines.next().map_or("", |(next, _)| next));
         }
         Some(statement)
     })
 }
 
-/// The number of vertices, found without allocating.
-fn count_within_limits(bytes: &[u8]) -> Result<u64> {
-    let (mut vertices, mut triangles) = (0, 0);
-    for statement in statements(bytes) {
-        let within = match statement.keyword() {
-            Some(b'v') => {
+fn vertex_statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
+    statements(text).filter(|statement| statement.kind == Kind::Vertex)
+}
+
+/// Refuses a file that is too large before any geometry is stored. Returns the name of each object and group.
+fn check_counts(text: &str) -> Result<Vec<String>> {
+    let (mut vertices, mut triangles, mut names) = (0, 0, Vec::new());
+    for statement in statements(text) {
+        let within = match statement.kind {
+            Kind::Vertex => {
                 vertices += 1;
                 limits::check(vertices, limits::VERTICES, "vertices")
             }
-            Some(b'f') => match statement.words().count() as u64 - 1 {
-                0..3 => Err(Error::new("a face needs at least three corners")),
-                corners => {
-                    triangles += corners - 2;
-                    limits::check(corners, limits::FACE_CORNERS, "corners in one face")
-                        .and_then(|()| limits::check(triangles, limits::TRIANGLES, "triangles"))
-                }
-            },
-            _ => Ok(()),
+            Kind::Face => {
+                let corners = statement.arguments().count() as u64;
+                triangles += corners.saturating_sub(2);
+                limits::check(corners, limits::FACE_CORNERS, "corners in one face")
+                    .and_then(|()| limits::check(triangles, limits::TRIANGLES, "triangles"))
+            }
+            Kind::Object | Kind::Group => {
+                names.push(statement.text[1..].trim_matches(is_space).to_owned());
+                limits::check(names.len() as u64, limits::TRIANGLES, "objects and groups")
+            }
+            Kind::Garbled => Err(Error::new("`v` or `f` must stand alone at the start of its line, before a space")),
+            Kind::Other => Ok(()),
         };
         within.map_err(|error| statement.blame(error))?;
     }
-    Ok(vertices)
+    Ok(names)
 }
 
-fn geometry_only(bytes: &[u8]) -> Vec<u8> {
-    fn add<'a>(kept: &mut Vec<u8>, keyword: u8, words: impl Iterator<Item = &'a [u8]>) {
-        kept.push(keyword);
-        for word in words {
-            kept.push(b' ');
-            // A corner such as `/1` has no vertex, and must not quietly drop out of its face.
-            kept.extend(if word.is_empty() { b"?" } else { word });
-        }
-        kept.push(b'\n');
-    }
-    let mut kept = Vec::new();
-    for statement in statements(bytes) {
-        match statement.keyword() {
-            Some(b'v') => add(&mut kept, b'v', statement.coordinates()),
-            Some(b'f') => add(&mut kept, b'f', statement.corners()),
-            _ => {}
-        }
-    }
-    kept
+/// The faces so far, over only the vertices that they use.
+struct Faces<'a> {
+    text: &'a str,
+    /// Each vertex of the file, and its index in `mesh` once a face has used it.
+    vertices: Vec<(DVec3, Option<u32>)>,
+    corners: Vec<u32>,
+    mesh: Mesh,
 }
 
-fn parse(mut geometry: &[u8]) -> Option<Mesh> {
-    let no_materials = |_: &std::path::Path| Err(tobj::LoadError::OpenFileFailed);
-    let (models, _) = tobj::load_obj_buf(&mut geometry, &tobj::LoadOptions::default(), no_materials).ok()?;
-    let source = models.into_iter().next().map(|model| model.mesh).unwrap_or_default();
-    if !source.positions.iter().copied().all(limits::in_range) {
-        return None;
+impl<'a> Faces<'a> {
+    fn over(text: &'a str) -> Result<Self> {
+        let read = |statement: Statement| Ok((position(&statement).map_err(|error| statement.blame(error))?, None));
+        let vertices = vertex_statements(text).map(read).collect::<Result<_>>()?;
+        Ok(Self { text, vertices, corners: Vec::new(), mesh: Mesh::default() })
     }
-    let vertices: Vec<DVec3> = source.positions.as_chunks().0.iter().copied().map(DVec3::from_array).collect();
-    let mut indices = Vec::new();
-    let mut rest = source.indices.as_slice();
-    // The parser lists the faces' sizes only when some face is not a triangle.
-    for &corners in &source.face_arities {
-        let (face, after) = rest.split_at_checked(corners as usize)?;
-        triangulate(face, &vertices, &mut indices);
-        rest = after;
+
+    /// Adds a face that has `defined` vertices before it in the file.
+    fn add(&mut self, face: &Statement, defined: i64) -> Result<()> {
+        self.corners.clear();
+        for word in face.arguments() {
+            let index = vertex_index(word, defined, self.vertices.len() as i64).map_err(|error| face.blame(error))?;
+            let (position, kept) = &mut self.vertices[index];
+            if !position.to_array().into_iter().all(limits::in_range) {
+                let error = Error::new(format!("a coordinate is not a finite number within {:e}", limits::COORDINATE));
+                return Err(vertex_statements(self.text).nth(index).as_ref().unwrap_or(face).blame(error));
+            }
+            self.corners.push(*kept.get_or_insert_with(|| {
+                self.mesh.vertices.push(*position);
+                self.mesh.vertices.len() as u32 - 1
+            }));
+        }
+        triangulate(&self.corners, &self.mesh.vertices, &mut self.mesh.indices);
+        Ok(())
     }
-    indices.extend(rest.as_chunks::<3>().0);
-    Some(Mesh { vertices, indices })
+}
+
+fn position(vertex: &Statement) -> Result<DVec3> {
+    let mut words = vertex.arguments();
+    let mut coordinate = || {
+        let word = words.next().ok_or_else(|| Error::new("a vertex needs three coordinates"))?;
+        word.parse().map_err(|_| match word.contains(',') {
+            true => Error::new("a coordinate has a comma in it")
+                .with_help("export again with a point as the decimal separator"),
+            false => Error::new("a coordinate is not a number"),
+        })
+    };
+    Ok(DVec3::new(coordinate()?, coordinate()?, coordinate()?))
+}
+
+/// The vertex, counted from 0, of a corner such as `7`, `-1` or `7/2/5`.
+fn vertex_index(corner: &str, defined: i64, total: i64) -> Result<usize> {
+    let cause = match corner.split('/').next().unwrap_or(corner).parse::<i64>() {
+        Ok(0) => "a face uses vertex 0, but vertices are counted from 1".to_owned(),
+        Ok(index) if index > total => format!("a face uses vertex {index}, but the file has {total}"),
+        Ok(index) if index < -defined => format!("a face uses vertex {index}, but only {defined} come before it"),
+        Ok(index) => return Ok(if index < 0 { defined + index } else { index - 1 } as usize),
+        Err(_) => "a face's corner is not the number of a vertex".to_owned(),
+    };
+    Err(Error::new(cause))
 }
 
 /// Adds the `n - 2` triangles of a face with `n` corners.
@@ -162,48 +222,4 @@ fn triangulate(face: &[u32], vertices: &[DVec3], triangles: &mut Vec<[u32; 3]>) 
     }
     // Ear clipping drops corners that lie in line. Empty triangles keep the count that other tools give.
     triangles.resize(end, [face[0]; 3]);
-}
-
-/// The parser says neither where nor what, so a file that it refuses is gone through again.
-fn first_fault(bytes: &[u8], vertex_count: u64) -> Error {
-    let mut defined = 0;
-    for statement in statements(bytes) {
-        let fault = match statement.keyword() {
-            Some(b'v') if statement.coordinates().count() < 3 => Some(Error::new("a vertex needs three coordinates")),
-            Some(b'v') => {
-                defined += 1;
-                statement.coordinates().find_map(coordinate_fault)
-            }
-            Some(b'f') => statement.corners().find_map(|corner| corner_fault(corner, defined, vertex_count as i64)),
-            _ => None,
-        };
-        if let Some(error) = fault {
-            return statement.blame(error);
-        }
-    }
-    Error::new("this is not a valid OBJ file")
-}
-
-fn coordinate_fault(word: &[u8]) -> Option<Error> {
-    let word = String::from_utf8_lossy(word);
-    match word.parse() {
-        Ok(value) if limits::in_range(value) => None,
-        Ok(_) => Some(Error::new(format!("a coordinate is not a finite number within {:e}", limits::COORDINATE))),
-        Err(_) if word.contains(',') => Some(
-            Error::new("a coordinate has a comma in it")
-                .with_help("export again with a point as the decimal separator"),
-        ),
-        Err(_) => Some(Error::new("a coordinate is not a number")),
-    }
-}
-
-fn corner_fault(word: &[u8], defined: i64, total: i64) -> Option<Error> {
-    let cause = match String::from_utf8_lossy(word).parse::<i64>() {
-        Ok(0) => "a face uses vertex 0, but vertices are counted from 1".to_owned(),
-        Ok(index) if index > total => format!("a face uses vertex {index}, but the file has {total}"),
-        Ok(index) if index < -defined => format!("a face uses vertex {index}, but only {defined} come before it"),
-        Ok(_) => return None,
-        Err(_) => "a face's corner is not the number of a vertex".to_owned(),
-    };
-    Some(Error::new(cause))
 }

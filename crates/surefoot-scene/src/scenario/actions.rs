@@ -1,20 +1,24 @@
 //! What the game, rather than the player, does to a character.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use glam::DVec3;
-use serde::Deserialize;
-use surefoot::{BodyId, Character, Config, Finish, LayeredMove, State};
+use serde::de::DeserializeOwned;
+use surefoot::modes::{Game, Standard};
+use surefoot::{BodyId, Character, Config, LayeredMove, State};
 
 use super::cues::CueKeys;
 use super::props::Props;
 use crate::error::{Error, Result};
-use crate::values::{Number, Vector};
+use crate::values::GameState;
 
 #[derive(Clone, Debug)]
 pub(super) enum Action {
     Config(Arc<Config>),
     State(Box<State>),
+    GameConfig(toml::Value),
+    GameState(GameState),
     Teleport(DVec3),
     Up(DVec3),
     Velocity(DVec3),
@@ -37,6 +41,8 @@ impl Action {
         let layered =
             keys.add_move.map(|keys| keys.build(props)).transpose().map_err(|error| error.of_key("add_move"))?;
         let actions = [
+            ("game_config", keys.game_config.map(Self::GameConfig)),
+            ("game_state", keys.game_state.map(Self::GameState)),
             ("state", keys.state.map(|state| Self::State(state.0))),
             ("teleport", keys.teleport.map(|feet| Self::Teleport(feet.into()))),
             ("up", keys.up.map(|up| Self::Up(up.into()))),
@@ -52,10 +58,24 @@ impl Action {
         Ok(actions.into_iter().filter_map(|(key, action)| Some((key, action?))))
     }
 
-    pub fn apply(&self, character: &mut Character) -> Result<()> {
+    /// Whether only the game that recorded it can read it.
+    pub fn is_games_own(&self) -> bool {
+        matches!(self, Self::GameConfig(_) | Self::GameState(_))
+    }
+
+    pub fn apply<G: Game<Config: DeserializeOwned>>(&self, character: &mut Character<G>) -> Result<()> {
         match *self {
             Self::Config(ref config) => character.set_config(config.clone())?,
-            Self::State(ref state) => character.set_state(**state),
+            Self::State(ref state) => match (&**state as &dyn Any).downcast_ref() {
+                Some(&state) => character.set_state(state),
+                None => return Err(Error::new("a `state` has the built-in modes, and this game has its own")),
+            },
+            Self::GameConfig(ref config) => character.set_game_config(read_game_config::<G>(config)?),
+            Self::GameState(ref state) => {
+                refuse_standard::<G>()?;
+                let state = State::from_bytes(&state.0);
+                character.set_state(state.map_err(|fault| Error::from(fault).about("the `game_state`"))?);
+            }
             Self::Teleport(feet) => character.teleport(feet)?,
             Self::Up(up) => character.set_up(up)?,
             Self::Velocity(velocity) => character.set_velocity(velocity)?,
@@ -71,67 +91,18 @@ impl Action {
     }
 }
 
-/// The keys of a layered move.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table")]
-pub(crate) struct MoveKeys {
-    duration: Number,
-    velocity: Option<Vector>,
-    from: Option<Vector>,
-    speed: Option<Number>,
-    to: Option<Vector>,
-    on: Option<String>,
-    arc: Option<Vector>,
-    height: Option<Number>,
-    #[serde(default)]
-    additive: bool,
-    #[serde(default)]
-    gravity: bool,
-    #[serde(default)]
-    priority: i8,
-    #[serde(default)]
-    tag: u8,
-    finish: Option<FinishKeys>,
+pub(super) fn read_game_config<G: Game<Config: DeserializeOwned>>(config: &toml::Value) -> Result<G::Config> {
+    refuse_standard::<G>()?;
+    config
+        .clone()
+        .try_into()
+        .map_err(|fault| Error::new(format!("the `game_config` is not this game's: {}", fault.message())))
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum FinishKeys {
-    Discard,
-    Keep,
-    Clamp(Number),
-    Set(Vector),
-}
-
-impl MoveKeys {
-    fn build(self, props: &Props) -> Result<LayeredMove> {
-        let seconds = self.duration.0;
-        let layered = match (self.velocity, (self.from, self.speed), (self.to, self.on), (self.arc, self.height)) {
-            (Some(velocity), (None, None), (None, None), (None, None)) => LayeredMove::constant(velocity, seconds),
-            (None, (Some(from), Some(speed)), (None, None), (None, None)) => {
-                LayeredMove::radial(from, speed.0, seconds)
-            }
-            (None, (None, None), (Some(to), None), (None, None)) => LayeredMove::to_point(to, seconds),
-            (None, (None, None), (Some(to), Some(body)), (None, None)) => {
-                LayeredMove::to_point_on(props.named(&body)?.id(), to, seconds)
-            }
-            (None, (None, None), (None, None), (Some(arc), Some(height))) => {
-                LayeredMove::jump_arc(arc, height.0, seconds)
-            }
-            _ => {
-                return Err(Error::new("the keys do not make one kind of move").with_help(
-                    "give `velocity`; or `from` and `speed`; or `to` and perhaps `on`; or `arc` and `height`",
-                ));
-            }
-        };
-        let finish = self.finish.map_or(layered.finish(), |finish| match finish {
-            FinishKeys::Discard => Finish::Discard,
-            FinishKeys::Keep => Finish::Keep,
-            FinishKeys::Clamp(speed) => Finish::Clamp(speed.0),
-            FinishKeys::Set(velocity) => Finish::Set(velocity.into()),
-        });
-        let layered = if self.additive { layered.additive() } else { layered };
-        let layered = if self.gravity { layered.with_gravity() } else { layered };
-        Ok(layered.with_priority(self.priority).with_tag(self.tag).finishing(finish))
+fn refuse_standard<G: Game>() -> Result<()> {
+    if std::any::TypeId::of::<G>() != std::any::TypeId::of::<Standard>() {
+        return Ok(());
     }
+    let help = "play it in that game, with `Scene::of_game`";
+    Err(Error::new("this was recorded by a game with modes or data of its own").with_help(help))
 }

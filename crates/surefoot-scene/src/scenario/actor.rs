@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
-use surefoot::{BodyId, BuiltinWorld, Character, Config, Input, Preset, Spawn, State, World};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use surefoot::modes::Game;
+use surefoot::{BodyId, BuiltinWorld, Character, Config, Input, Preset, Spawn, World};
 
-use super::actions::Action;
+use super::actions::{Action, read_game_config};
 use super::cues::{CueKeys, Held};
 use super::props::Props;
 use super::timeline::Timeline;
 use crate::document::{Document, Node};
 use crate::error::Error;
-use crate::values::{Number, SavedState, Vector, or_zero};
+use crate::values::{GameState, Number, SavedState, Vector, or_zero};
 use crate::{ConfigFile, config_file};
 
 /// One character of a [`Scenario`](crate::Scenario): how it starts, and what it is told on each tick.
@@ -27,7 +28,9 @@ pub struct Actor {
     velocity: DVec3,
     yaw: f64,
     up: DVec3,
-    state: Option<Box<State>>,
+    game_config: Option<toml::Value>,
+    /// It sets the state that the character starts with.
+    state: Option<Action>,
     /// By rising tick, one for each.
     cues: Vec<Cue>,
     /// By rising tick.
@@ -74,11 +77,21 @@ impl Actor {
 
     /// Makes the character, in a world that is at the scenario's first tick.
     pub fn spawn(&self, world: &dyn World) -> Result<Character, Error> {
+        self.spawn_game(world)
+    }
+
+    /// As [`spawn`](Self::spawn), for a game with modes, data or config of its own. That config is the file's
+    /// `game_config`, or else the default.
+    pub fn spawn_game<G: Game<Config: DeserializeOwned + Default>>(
+        &self,
+        world: &dyn World,
+    ) -> Result<Character<G>, Error> {
+        let named = |error: Error| error.about(format!("`{}`", self.name));
+        let game_config = self.game_config.as_ref().map(read_game_config::<G>).transpose().map_err(named)?;
         let spawn = Spawn::at(self.position).with_up(self.up).facing(self.yaw).with_velocity(self.velocity);
-        let mut character = Character::spawn(self.config.clone(), spawn.with_id(self.id), world)?;
-        if let Some(state) = &self.state {
-            character.set_state(**state);
-        }
+        let mut character =
+            Character::spawn_game(self.config.clone(), game_config.unwrap_or_default(), spawn.with_id(self.id), world)?;
+        self.state.iter().try_for_each(|state| state.apply(&mut character)).map_err(named)?;
         Ok(character)
     }
 
@@ -97,6 +110,18 @@ impl Actor {
     /// # Errors
     /// If the character has no room for another layered move.
     pub fn act(&self, number: u64, character: &mut Character) -> Result<(), Error> {
+        self.act_game(number, character)
+    }
+
+    /// As [`act`](Self::act), for a game with modes, data or config of its own.
+    ///
+    /// # Errors
+    /// As for `act`, or if a state or a config in the file is not this game's.
+    pub fn act_game<G: Game<Config: DeserializeOwned>>(
+        &self,
+        number: u64,
+        character: &mut Character<G>,
+    ) -> Result<(), Error> {
         let done = self.actions_on(number).try_for_each(|action| action.apply(character));
         done.map_err(|error| error.about(format!("`{}` on tick {number}", self.name)))
     }
@@ -123,6 +148,8 @@ pub(super) struct CharacterKeys {
     yaw: Option<Number>,
     up: Option<Vector>,
     state: Option<SavedState>,
+    game_state: Option<GameState>,
+    game_config: Option<toml::Value>,
     preset: Option<Preset>,
     config_file: Option<PathBuf>,
     #[serde(rename = "config")]
@@ -167,6 +194,9 @@ impl<'a> Cast<'a> {
         if keys.state.is_some() && is_placed {
             return Err(Error::at_key("state", "a `state` has its own `position`, `velocity`, `yaw` and `up`"));
         }
+        if keys.state.is_some() && keys.game_state.is_some() {
+            return Err(Error::at_key("game_state", "a character has a `state` or a `game_state`, not both"));
+        }
         self.check("up", &Action::Up(keys.up()))?;
         self.check("velocity", &Action::Impulse(or_zero(keys.velocity)))?;
         let (config, up) = (self.config(&keys, node)?, keys.up().normalize());
@@ -179,7 +209,8 @@ impl<'a> Cast<'a> {
             velocity: or_zero(keys.velocity),
             yaw: state.as_ref().map_or(keys.yaw.unwrap_or_default().0, |state| state.yaw()),
             up,
-            state,
+            game_config: keys.game_config,
+            state: state.map(Action::State).or(keys.game_state.map(Action::GameState)),
             cues: Vec::new(),
             actions: Vec::new(),
         };
@@ -189,6 +220,7 @@ impl<'a> Cast<'a> {
 
     fn config(&mut self, keys: &CharacterKeys, node: Option<&Node<'_>>) -> Result<Arc<Config>, Error> {
         let base = match (&keys.config_file, keys.preset) {
+            (None, Some(preset)) if keys.state.is_some() => as_recorded(preset),
             (None, preset) => preset.unwrap_or_default().config(),
             (Some(file), None) => ConfigFile::load(super::locate(self.folder, "config_file", file)?)?,
             _ => return Err(Error::at_key("preset", "a `config_file` names its own `preset`")),
@@ -208,6 +240,9 @@ impl<'a> Cast<'a> {
     }
 
     fn check(&self, key: &str, action: &Action) -> Result<(), Error> {
+        if action.is_games_own() {
+            return Ok(());
+        }
         action.apply(&mut self.stand_in.clone()).map_err(|error| error.of_key(key))
     }
 
@@ -242,4 +277,19 @@ impl<'a> Cast<'a> {
 /// An entry of the list at `key`.
 fn inner<'n, 't>(node: Option<&'n Node<'t>>, key: &str, index: usize) -> Option<&'n Node<'t>> {
     node?.get_ref().get(key)?.get_ref().get(index)
+}
+
+/// A preset as release 0.1 had it. That release recorded a `state` with only its differences from a preset, so a later
+/// correction to the preset would alter the run.
+fn as_recorded(preset: Preset) -> Config {
+    let (mut config, plain) = (preset.config(), Config::default());
+    config.air_crouch_lift = plain.air_crouch_lift;
+    match preset {
+        Preset::Unreal => config.crouch_in_air = false,
+        Preset::Godot => {
+            (config.step_height, config.gravity, config.jump) = (plain.step_height, plain.gravity, plain.jump)
+        }
+        _ => {}
+    }
+    config
 }

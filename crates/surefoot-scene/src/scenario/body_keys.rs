@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use surefoot::{Body, Layers, Repeat, Shape, Volume};
 
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::rounds::{RoundCounts, RoundKind};
 use crate::values::{Exactly, Number, Scale, Vector, or_zero};
+use crate::{NodeFilter, limits};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]
@@ -24,6 +25,9 @@ pub(crate) struct BodyKeys {
     pub mesh: Option<Triangles>,
     pub heightfield: Option<Heights>,
     pub file: Option<PathBuf>,
+    pub skip: Option<Vec<String>>,
+    pub conventions: Option<bool>,
+    pub render_meshes: Option<bool>,
     pub scale: Option<Scale>,
     pub rotation: Option<Vector>,
     pub position: Option<Vector>,
@@ -33,9 +37,12 @@ pub(crate) struct BodyKeys {
     pub keys: Option<Vec<PoseKeys>>,
     pub repeat: Option<Repeat>,
     pub posed: Option<bool>,
+    pub start_on: Option<String>,
     pub surface_velocity: Option<Vector>,
     pub surface_spin: Option<Vector>,
     pub grip: Option<Number>,
+    pub max_slope: Option<Number>,
+    pub one_way: Option<bool>,
     pub volume: Option<VolumeKeys>,
     pub layers: Option<Layers>,
     pub blocks: Option<Layers>,
@@ -80,6 +87,20 @@ pub(crate) enum VolumeKeys {
     Water,
     Ladder,
     Push(Vector),
+    Up(UpKeys),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "`up` must be three finite numbers or \"outward\"")]
+pub(crate) enum UpKeys {
+    Axis(Vector),
+    Named(NamedUp),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum NamedUp {
+    Outward,
 }
 
 impl BodyKeys {
@@ -112,6 +133,39 @@ impl BodyKeys {
             }
             _ => Err(Error::new("the body has no shape")
                 .with_help(format!("give it one of `{}`", shapes.map(|(key, _)| key).join("`, `")))),
+        }
+    }
+
+    /// What to leave out of its `file`.
+    pub fn filter(&self) -> Result<NodeFilter> {
+        let given = [
+            ("skip", self.skip.is_some()),
+            ("conventions", self.conventions.is_some()),
+            ("render_meshes", self.render_meshes.is_some()),
+        ];
+        if let Some((key, _)) = given.into_iter().find(|&(_, is_given)| is_given && self.file.is_none()) {
+            return Err(Error::at_key(key, format!("`{key}` is for a body that has a `file`")));
+        }
+        let filter = NodeFilter::default().with_conventions(self.conventions == Some(true));
+        let filter = NodeFilter { render_meshes: self.render_meshes, ..filter };
+        Ok(self.skip.iter().flatten().fold(filter, NodeFilter::skipping))
+    }
+
+    /// At most the number of triangles of [`shape`](Self::shape), and nearly that, found without building it.
+    pub fn least_triangles(&self, rounds: &mut RoundCounts) -> u64 {
+        let scale = self.scale().unwrap_or(DVec3::ONE).abs();
+        let is_stretched = scale.min_element() < 0.999 * scale.max_element();
+        match self {
+            Self { cylinder: Some(round), .. } => rounds.least(RoundKind::Cylinder, round.radius.0),
+            Self { cone: Some(round), .. } => rounds.least(RoundKind::Cone, round.radius.0),
+            Self { sphere: Some(radius), .. } | Self { capsule: Some(Round { radius, .. }), .. } if is_stretched => {
+                rounds.least(RoundKind::Ball, radius.0 * scale.max_element())
+            }
+            Self { mesh: Some(mesh), .. } => mesh.triangles.len() as u64,
+            Self { heightfield: Some(field), .. } => {
+                field.heights.iter().skip(1).map(|row| 2 * row.len().saturating_sub(1) as u64).sum()
+            }
+            _ => 0,
         }
     }
 
@@ -149,6 +203,8 @@ impl BodyKeys {
             VolumeKeys::Water => Volume::Water,
             VolumeKeys::Ladder => Volume::Ladder,
             VolumeKeys::Push(push) => Volume::Push(push.into()),
+            VolumeKeys::Up(UpKeys::Axis(axis)) => Volume::Up(axis.into()),
+            VolumeKeys::Up(UpKeys::Named(NamedUp::Outward)) => Volume::UpOutward,
         });
         Body::new(shape)
             .with_layers(self.layers.unwrap_or(Layers::FIRST))
@@ -156,6 +212,8 @@ impl BodyKeys {
             .with_grip(self.grip.map_or(1.0, |grip| grip.0))
             .with_surface_velocity(or_zero(self.surface_velocity))
             .with_surface_spin(or_zero(self.surface_spin))
+            .with_max_slope(self.max_slope.map(|degrees| degrees.0))
+            .one_way(self.one_way == Some(true))
             .with_volume(volume)
     }
 }

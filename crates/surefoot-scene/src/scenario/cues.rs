@@ -5,10 +5,10 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use surefoot::{Button, Input, InputFrame};
 
-use super::actions::MoveKeys;
+use super::move_keys::MoveKeys;
 use super::timeline::{Timeline, checked_time};
 use crate::error::{Error, Result};
-use crate::values::{Exactly, Number, SavedState, Vector};
+use crate::values::{Exactly, GameState, Number, SavedState, Vector};
 
 const FIRST_GAME_BUTTON: u32 = Button::custom::<0>().bit();
 const GAME_BUTTONS: u8 = 16;
@@ -27,6 +27,7 @@ pub(crate) struct CueKeys {
     pub slide: Option<bool>,
     pub dash: Option<bool>,
     pub fly: Option<bool>,
+    pub drop: Option<bool>,
     pub buttons: Option<Vec<u8>>,
     pub axes: Option<Vec<Number>>,
     pub frame: Option<InputFrame>,
@@ -40,6 +41,8 @@ pub(crate) struct CueKeys {
 
     #[serde(rename = "config", skip_serializing)]
     pub _config: Option<IgnoredAny>,
+    pub game_config: Option<toml::Value>,
+    pub game_state: Option<GameState>,
     pub state: Option<SavedState>,
     pub teleport: Option<Vector>,
     pub up: Option<Vector>,
@@ -66,7 +69,7 @@ impl CueKeys {
         Ok(due.max(timeline.first + 1))
     }
 
-    fn named_buttons(&mut self) -> [(Button, &mut Option<bool>); 6] {
+    fn named_buttons(&mut self) -> [(Button, &mut Option<bool>); 7] {
         [
             (Button::JUMP, &mut self.jump),
             (Button::SPRINT, &mut self.sprint),
@@ -74,6 +77,7 @@ impl CueKeys {
             (Button::SLIDE, &mut self.slide),
             (Button::DASH, &mut self.dash),
             (Button::FLY, &mut self.fly),
+            (Button::DROP, &mut self.drop),
         ]
     }
 

@@ -5,6 +5,7 @@ mod actor;
 mod body_keys;
 mod cues;
 mod motion;
+mod move_keys;
 mod props;
 mod timeline;
 
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use surefoot::{Aabb, BodyId, BuiltinWorld, Tick, World};
+use surefoot::{Aabb, BodyId, BuiltinWorld, CoreState, Tick, World};
 
 pub use self::actor::Actor;
 use self::actor::Cast;
@@ -27,7 +28,7 @@ pub(crate) use self::timeline::Timeline;
 use crate::document::Document;
 use crate::error::Error;
 use crate::values::Scale;
-use crate::{Level, files, limits, text};
+use crate::{Level, NodeFilter, files, limits, text};
 
 /// How many ticks a world can replay unless it is asked for another number.
 const HISTORY: u32 = 128;
@@ -84,10 +85,23 @@ impl Scenario {
     /// A scenario of no length, at 60 ticks a second, whose one body is a level called `level`. It is scaled, then
     /// turned by degrees about X, Y and Z: `[-90.0, 0.0, 0.0]` stands a Z-up level upright.
     pub fn of_level(path: impl AsRef<Path>, scale: f64, rotation: impl Into<DVec3>) -> Result<Self, Error> {
+        Self::of_level_with(path, scale, rotation, &NodeFilter::default())
+    }
+
+    /// As [`of_level`](Self::of_level), without the nodes that `filter` leaves out.
+    pub fn of_level_with(
+        path: impl AsRef<Path>,
+        scale: f64,
+        rotation: impl Into<DVec3>,
+        filter: &NodeFilter,
+    ) -> Result<Self, Error> {
         let path = path.as_ref();
         let body = BodyKeys {
             name: Some("level".to_owned()),
             file: Some(path.to_owned()),
+            skip: Some(filter.skip.clone()).filter(|patterns| !patterns.is_empty()),
+            conventions: filter.conventions.then_some(true),
+            render_meshes: filter.render_meshes,
             scale: (scale != 1.0).then(|| Scale(DVec3::splat(scale).into())),
             rotation: Some(rotation.into()).filter(|&degrees| degrees != DVec3::ZERO).map(Into::into),
             ..BodyKeys::default()
@@ -161,7 +175,7 @@ impl Scenario {
     }
 
     /// Its bodies by rising id, whether or not they exist at the first tick. A level gives one for its fixed triangles
-    /// and one for each moving node.
+    /// and one for each moving node, solid collider and trigger.
     pub fn bodies(&self) -> &[Prop] {
         &self.props.all
     }
@@ -233,6 +247,29 @@ impl Scenario {
         Ok(tick)
     }
 
+    /// The bodies whose `start_on` names a volume that this character is in, whether or not they have been started.
+    pub fn started_by<'a>(&'a self, character: &CoreState) -> impl Iterator<Item = &'a Prop> + use<'a> {
+        character.volumes().flat_map(|volume| self.props.started_by(volume))
+    }
+
+    /// Starts the waiting bodies whose `start_on` names a volume that this character is in, from the next tick. Call it
+    /// for each character after each tick. Over a network, use [`started_by`](Self::started_by) in the game's rules
+    /// instead.
+    ///
+    /// # Errors
+    /// If the game has removed the parent of such a body.
+    pub fn start_bodies(&self, world: &mut BuiltinWorld, character: &CoreState) -> Result<(), Error> {
+        let now = self.tick(world.now().number()).time();
+        for prop in self.started_by(character) {
+            if let (Some(path), Some(waiting)) = (prop.body().path(), world.get(prop.id()))
+                && waiting.path().is_none()
+            {
+                world.replace(prop.id(), waiting.clone().along(path.starting_at(now)))?;
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn body_keys(&self) -> &[BodyKeys] {
         &self.props.keys
     }
@@ -244,5 +281,9 @@ impl Scenario {
 
 /// Finds a file that the value at `key` names.
 fn locate(folder: &Path, key: &str, name: &Path) -> Result<PathBuf, Error> {
-    files::locate(folder, name).map_err(|error| error.under(key))
+    files::locate(folder, name).map_err(|error| match name.to_string_lossy().contains(char::is_control) {
+        // In double quotes, the `\t` of `levels\tower.obj` is a tab.
+        true => error.with_help("write a path with `/`, or put it in single quotes").under(key),
+        false => error.under(key),
+    })
 }

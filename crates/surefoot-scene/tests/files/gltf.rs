@@ -8,14 +8,14 @@ use crate::assert_refused;
 use crate::gltf_file::GltfFile;
 
 #[track_caller]
-fn assert_spans(file: &GltfFile, triangles: usize, low: [f64; 3], high: [f64; 3]) {
+pub fn assert_spans(file: &GltfFile, triangles: usize, low: [f64; 3], high: [f64; 3]) {
     let level = file.load().unwrap();
     let surefoot::Aabb { min, max } = level.bounds();
     assert_eq!(level.triangle_count(), triangles);
     assert!(min.abs_diff_eq(low.into(), 1e-6) && max.abs_diff_eq(high.into(), 1e-6), "{min} to {max}");
 }
 
-fn square_with(path: &str, value: Value) -> GltfFile {
+pub fn square_with(path: &str, value: Value) -> GltfFile {
     GltfFile::square().with(path, value)
 }
 
@@ -101,7 +101,17 @@ pub fn samples() -> Vec<GltfFile> {
     let nested =
         square_with("nodes", json!([{ "children": [1], "scale": [1, 2, 1] }, { "mesh": 0, "rotation": [0, 0, 0, 1] }]));
     let turning = nested.animated(0, "rotation", "LINEAR", &[0.0, 1.0], &[0.0, 0.0, 0.0, 1.0, 0.0, 0.6, 0.0, 0.8]);
-    vec![sparse(), instanced(), turning.animated(1, "translation", "CUBICSPLINE", &[0.0, 0.5], &[0.5; 18])]
+    let mut all =
+        vec![sparse(), instanced(), turning.animated(1, "translation", "CUBICSPLINE", &[0.0, 0.5], &[0.5; 18])];
+    all.extend([
+        crate::deformed::skinned(),
+        crate::deformed::morphed(),
+        crate::physics::yard(),
+        crate::physics::omi_yard(),
+    ]);
+    #[cfg(feature = "compression")]
+    all.extend([crate::compression::meshopt(1), crate::compression::draco(false)]);
+    all
 }
 
 #[test]
@@ -138,8 +148,9 @@ fn broken_files_are_refused_by_cause() {
         ("accessors/0/count", json!(3), "uses vertex 3"),
         ("accessors/0/type", json!("VEC2"), "3 are needed"),
         ("bufferViews/0/byteOffset", json!(u64::MAX), "runs past"),
-        ("extensionsRequired", json!(["KHR_draco_mesh_compression"]), "KHR_draco_mesh_compression"),
-        ("extensionsRequired", json!(["EXT_meshopt_compression"]), "EXT_meshopt_compression"),
+        ("nodes/0/mesh", json!(0.5), "expected a whole number"),
+        ("extensionsRequired", json!(["ACME_mesh_compression"]), "ACME_mesh_compression"),
+        ("extensionsRequired", json!(["ACME_physics_shapes"]), "ACME_physics_shapes"),
         ("scenes/0/nodes", json!([]), "no triangles"),
     ] {
         assert_refused(square_with(path, value).load(), &["level.glb", cause]);
@@ -187,6 +198,9 @@ fn counts_beyond_the_limits_are_refused_before_any_data_is_read() {
     assert_refused(copies(limits::INSTANCES).with("accessors/1/count", json!(33)).load(), &["triangles: 11000000"]);
     let nodes = format!(r#"{{"nodes":[{}0]}}"#, "0,".repeat(limits::LIST_ENTRIES as usize));
     assert_refused(Level::from_bytes(nodes.as_bytes(), "a.gltf"), &["too many nodes"]);
+    let half = format!(r#"{{"primitives":[{}0]}}"#, "0,".repeat(limits::LIST_ENTRIES as usize / 2));
+    let meshes = format!(r#"{{"meshes":[{half},{half}]}}"#);
+    assert_refused(Level::from_bytes(meshes.as_bytes(), "a.gltf"), &["too many primitives: 1000002"]);
 }
 
 #[test]
@@ -194,4 +208,47 @@ fn a_file_beyond_the_limit_is_not_read() {
     let file = tempfile::Builder::new().suffix(".glb").tempfile().unwrap();
     file.as_file().set_len(limits::LEVEL_BYTES + 1).unwrap();
     assert_refused(Level::load(file.path()), &["too large", "1024 MiB"]);
+}
+
+#[test]
+fn every_integer_may_be_written_as_a_decimal() {
+    fn to_decimals(value: &mut Value) {
+        match value {
+            Value::Number(number) => *value = json!(number.as_f64()),
+            Value::Array(items) => items.iter_mut().for_each(to_decimals),
+            Value::Object(members) => members.values_mut().for_each(to_decimals),
+            _ => {}
+        }
+    }
+    for file in samples() {
+        let mut json: Value = serde_json::from_str(&file.embedded()).unwrap();
+        to_decimals(&mut json);
+        assert!(json.to_string().contains(r#""count":4.0"#));
+        let level = Level::from_bytes(json.to_string().as_bytes(), "a.gltf").unwrap();
+        assert!(level.triangles().eq(file.load().unwrap().triangles()));
+    }
+}
+
+#[test]
+fn a_hidden_node_loads_and_collides() {
+    let file = square_with("extensionsRequired", json!(["KHR_node_visibility"]));
+    let file = file.with("nodes/0/extensions/KHR_node_visibility/visible", json!(false));
+    assert_spans(&file, 2, [-1.0, 0.0, -1.0], [1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn an_animation_pointer_moves_a_node_as_a_plain_channel_does() {
+    let plain = GltfFile::square().animated(0, "translation", "LINEAR", &[0.0, 2.0], &[0.0, 1.0, 0.0, 0.0, 5.0, 0.0]);
+    let pointing = |pointer: &str| {
+        let target = json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } });
+        plain
+            .clone()
+            .with("animations/0/channels/0/target", target)
+            .with("extensionsRequired", json!(["KHR_animation_pointer"]))
+    };
+    let lift = pointing("/nodes/0/translation").scenario("");
+    crate::assert_near(crate::pose_at(&lift, "level/deck", 60).unwrap().0.position, [0.0, 3.0, 0.0], 1e-9);
+    assert_eq!(pointing("/materials/0/emissiveFactor").load().unwrap().movers().len(), 0);
+    assert!(pointing("/nodes/0/scale").load().unwrap().hints()[0].contains("animated scale"));
+    assert_refused(pointing("/nodes/7/translation").load(), &["node 7 does not exist"]);
 }

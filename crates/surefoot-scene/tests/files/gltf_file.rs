@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use serde_json::{Value, json};
-use surefoot_scene::{Error, Level};
+use surefoot_scene::{Error, Level, Scenario};
 
 #[derive(Clone)]
 pub struct GltfFile {
@@ -83,6 +83,13 @@ impl GltfFile {
         let word = |number: usize| (number as u32).to_le_bytes();
         let header = [*b"glTF", word(2), word(28 + json.len() + self.buffer.len()), word(json.len()), *b"JSON"];
         [header.as_flattened(), &json, &word(self.buffer.len()), b"BIN\0", &self.buffer].concat()
+    }
+
+    /// A scenario whose first body, `level`, is this file. `rest` goes on from that body's keys.
+    pub fn scenario(&self, rest: &str) -> Scenario {
+        let file = tempfile::Builder::new().suffix(".glb").tempfile().unwrap();
+        std::fs::write(file.path(), self.glb()).unwrap();
+        crate::scenario(&format!("[[body]]\nname = 'level'\nfile = '{}'\n{rest}", file.path().display())).unwrap()
     }
 
     pub fn load(&self) -> Result<Level, Error> {

@@ -1,17 +1,25 @@
 //! Levels, scenarios and config files, through the public API.
 
 mod bodies;
+#[cfg(feature = "compression")]
+mod compression;
 mod config;
+mod deformed;
+mod filters;
+mod formats;
 mod fuzz;
+mod games;
 mod gltf;
 mod gltf_file;
 mod inputs;
 mod movers;
 mod obj;
 mod output;
+mod physics;
 mod recording;
 mod refusals;
 mod spellings;
+mod starting;
 
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};

@@ -17,7 +17,11 @@ fn area(level: &Level) -> f64 {
 #[test]
 fn every_spelling_gives_the_same_square() {
     let plain = format!("{CORNERS}f 1 2 3 4\n");
-    let spellings: [Vec<u8>; 12] = [
+    let spellings: [Vec<u8>; 16] = [
+        plain.replace(' ', "\u{a0}").into(),
+        plain.replacen("v 5 ", "\u{feff}v\u{3000}5\u{200b} ", 1).into(),
+        format!("{plain}f 1 3\nf 2\n").into(),
+        format!("{plain}v nan 0 0\n").into(),
         plain.clone().into(),
         plain.replace('\n', "\r\n").into(),
         plain.replace('\n', "\r").into(),
@@ -69,7 +73,8 @@ fn a_fault_has_its_line_and_cause() {
         ("f 1 2 9", "vertex 9, but the file has 4"),
         ("f 0 1 2", "counted from 1"),
         ("f -9 1 2", "only 4 come before"),
-        ("f 1 2", "three corners"),
+        ("v-1 0 0", "must stand alone"),
+        ("v\u{fffd}1 0 0", "must stand alone"),
         ("f 1 2 /3 4", "not the number of a vertex"),
         ("v 1 2\nf 1 2 5", "three coordinates"),
         ("v nan 0 0\nf 1 2 5", "not a finite number"),
@@ -105,4 +110,10 @@ fn other_units_and_axes_get_a_hint() {
     assert_eq!(hints(1.0, false), "");
     assert!(hints(100.0, false).contains("scale = 0.01") && !hints(100.0, false).contains("Z-up"));
     assert!(hints(1.0, true).contains("rotation = [-90, 0, 0]") && !hints(1.0, true).contains("centimetres"));
+}
+
+#[test]
+fn a_face_without_area_is_left_out_with_a_hint() {
+    let hints = load(format!("{CORNERS}f 1 2 3\nf 1 3\nf 2 4\n")).unwrap().hints();
+    assert_eq!(hints, ["faces with fewer than three corners are left out: 2, from line 6"]);
 }

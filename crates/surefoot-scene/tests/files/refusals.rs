@@ -159,3 +159,18 @@ fn too_many_copies_of_a_level_are_refused_before_any_is_built() {
     let copies = format!("[[body]]\nfile = '{}'\nscale = 0\n", level.display()).repeat(1001);
     assert_refused(scenario(&copies), &["too many triangles in all bodies: 10010000"]);
 }
+
+#[test]
+fn too_many_round_shapes_are_refused_before_any_is_built() {
+    for (shape, copies) in
+        [("cylinder = { radius = 60.R, height = 1 }", 5000), ("sphere = 3.R\nscale = [1, 2, 1]", 2600)]
+    {
+        let bodies: String =
+            (0..copies).map(|copy| format!("[[body]]\n{}\n", shape.replace('R', &copy.to_string()))).collect();
+        // Building the first would fail on its scale.
+        assert_refused(
+            scenario(&format!("[[body]]\nsphere = 1\nscale = 0\n{bodies}")),
+            &["too many triangles in all bodies"],
+        );
+    }
+}

@@ -52,6 +52,7 @@ fn what_cannot_be_read_is_named() {
     assert_refused(load(&utf16(PLAIN, u16::to_le_bytes)[2..]), &["UTF-16 without a byte-order mark"]);
     assert_refused(load(PLAIN.replace('"', "“")), &["straight quotes"]);
     assert_refused(load(PLAIN.replace("레벨/", "레벨\\")), &["single quotes"]);
+    assert_refused(load(PLAIN.replace("/바닥", "\\tower")), &["시험.TOML:5", "is missing", "single quotes"]);
     assert_refused(load(PLAIN.replace("[[body]]", "[[Body]]")), &["시험.TOML:3", "write `body`"]);
     assert_refused(load(PLAIN.to_uppercase()), &["시험.TOML:1", "write `format`"]);
 }

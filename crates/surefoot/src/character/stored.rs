@@ -1,72 +1,122 @@
-//! Format 1 of a stored state, and the check that every one passes as it is read.
+//! A state as bytes and through serde, with the number of its format.
 
-use glam::{DVec3, Vec3};
-use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::marker::PhantomData;
 
-use super::{Base, CoreState, Footing, LayeredMove, Timers};
-use crate::world::BodyId;
-use crate::{Error, limits};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A change to these fields, or to the types in them, needs a new format and a migration from this one.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "CoreState")]
-pub(crate) struct StoredCore {
-    position: DVec3,
-    velocity: DVec3,
-    frame: DVec3,
-    forward: DVec3,
-    up: DVec3,
-    home_up: Vec3,
-    lean: Vec3,
-    body_turn: i16,
-    radius: f64,
-    height: f64,
-    footing: Option<Footing>,
-    base: Option<Base>,
-    parent: BodyId,
-    speed_scale: f32,
-    gravity_scale: f32,
-    radius_scale: f32,
-    height_scale: f32,
-    buttons: u32,
-    timers: Timers,
-    volumes: [BodyId; limits::VOLUMES],
-    moves: [Option<LayeredMove>; limits::LAYERED_MOVES],
-    air_jumps: u8,
-    is_jump_held: bool,
-    is_crouch_toggled: bool,
-    is_crouched: bool,
-    is_unsettled: bool,
+use super::state::State;
+use crate::Error;
+use crate::data::CoreState;
+use crate::data::stored::format1::StoredCore;
+use crate::data::stored::format2::Added;
+use crate::modes::Game;
+
+/// The format that is written. Every earlier one is read.
+const FORMAT: u32 = 2;
+
+impl<G: Game> State<G> {
+    /// A compact form without loss, which later versions can read.
+    ///
+    /// # Panics
+    /// If the game's own types refuse to be serialised.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("a game's mode and data can be serialised")
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    ///
+    /// # Errors
+    /// [`Error::BadState`] if the bytes are damaged, come from a later version, or hold an impossible state.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let damaged = |error: postcard::Error| Error::BadState(format!("its bytes are damaged or cut short ({error})"));
+        check_format(postcard::take_from_bytes(bytes).map_err(damaged)?.0)?;
+        match postcard::take_from_bytes(bytes).map_err(damaged)? {
+            (Unchecked(stored), []) => Self::checked(stored),
+            (_, rest) => Err(Error::BadState(format!("{} bytes follow its end", rest.len()))),
+        }
+    }
+
+    fn checked(Stored { format, core, added, mode, data }: Stored<G::Mode, G::Data>) -> Result<Self, Error> {
+        check_format(format)?;
+        let added = if format == 1 { Some(Added::implied_by(&core)) } else { added };
+        let added = added.ok_or_else(|| Error::BadState(format!("it has format {format}, but no field `added`")))?;
+        let core = CoreState::from_stored(core, added);
+        core.check().map_err(|error| Error::BadState(error.to_string()))?;
+        let state = Self { core, mode, data };
+        // Only a NaN differs from itself.
+        if state.eq(&state) {
+            Ok(state)
+        } else {
+            Err(Error::BadState("its mode or its game's data holds a NaN".into()))
+        }
+    }
 }
 
-impl CoreState {
-    /// Refuses what no tick could have left, since a state may come from a file or a packet.
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let unit = |what, vector: DVec3| limits::number(what, vector.length(), 0.999_999, 1.000_001);
-        limits::point("the position", self.position)?;
-        limits::vector("the velocity", self.velocity, 2.0 * limits::SPEED)?;
-        limits::vector("the base's velocity", self.frame, 2.0 * limits::SPEED)?;
-        limits::vector("the lean", self.lean.as_dvec3(), 2.0)?;
-        unit("the length of the up axis", self.up)?;
-        unit("the length of the wanted up axis", self.home_up.as_dvec3())?;
-        unit("the length of the facing across the up axis", self.forward.cross(self.up))?;
-        unit("the length of the facing", self.forward)?;
-        limits::number("the radius", self.radius, 0.001, 1001.0)?;
-        limits::number("the height", self.height, 2.0 * self.radius - 1e-9, 10_001.0)?;
-        for scale in [self.speed_scale, self.gravity_scale] {
-            limits::number("a scale", scale.into(), 0.0, 1e3)?;
+fn check_format(format: u32) -> Result<(), Error> {
+    match format {
+        1..=FORMAT => Ok(()),
+        _ => Err(Error::BadState(format!("it has format {format}, and this version reads formats 1 to {FORMAT}"))),
+    }
+}
+
+/// A state of any format. Format 1 has no `added`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "State")]
+struct Stored<M, D> {
+    format: u32,
+    core: StoredCore,
+    added: Option<Added>,
+    mode: M,
+    data: D,
+}
+
+/// Reads a [`Stored`]. Where fields have no names, the format says which follow, and a derived reader cannot ask it.
+struct Unchecked<M, D>(Stored<M, D>);
+
+struct StoredVisitor<M, D>(PhantomData<(M, D)>);
+
+impl<'de, M: Deserialize<'de>, D: Deserialize<'de>> Visitor<'de> for StoredVisitor<M, D> {
+    type Value = Stored<M, D>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a character's state")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        Stored::deserialize(MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
+            fields.next_element()?.ok_or_else(|| de::Error::custom("the saved state is cut short"))
         }
-        for scale in [self.radius_scale, self.height_scale] {
-            limits::number("the capsule's scale", scale.into(), 0.099, 10.0)?;
-        }
-        if let Some(footing) = self.footing {
-            unit("the length of the ground's normal", footing.normal)?;
-            unit("the length of the tread's normal", footing.tread.as_dvec3())?;
-            limits::vector("the offset of the ground", footing.offset.as_dvec3(), 1e4)?;
-        }
-        if !self.timers.is_sound() || !self.volumes.is_sorted() {
-            return Err(Error::invalid("a timer or the list of volumes", "is out of range"));
-        }
-        self.moves().try_for_each(LayeredMove::check)
+        let format = next(&mut fields)?;
+        check_format(format).map_err(de::Error::custom)?;
+        let core = next(&mut fields)?;
+        let added = if format == 1 { None } else { next(&mut fields)? };
+        Ok(Stored { format, core, added, mode: next(&mut fields)?, data: next(&mut fields)? })
+    }
+}
+
+impl<'de, M: Deserialize<'de>, D: Deserialize<'de>> Deserialize<'de> for Unchecked<M, D> {
+    fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
+        let fields = &["format", "core", "added", "mode", "data"];
+        deserializer.deserialize_struct("State", fields, StoredVisitor(PhantomData)).map(Self)
+    }
+}
+
+impl<G: Game> Serialize for State<G> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (core, added) = self.core.to_stored();
+        Stored { format: FORMAT, core, added: Some(added), mode: self.mode, data: self.data }.serialize(serializer)
+    }
+}
+
+impl<'de, G: Game> Deserialize<'de> for State<G> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::checked(Unchecked::deserialize(deserializer)?.0).map_err(de::Error::custom)
     }
 }

@@ -84,6 +84,12 @@ impl Aabb {
         Self { min: self.min + motion.min(DVec3::ZERO), max: self.max + motion.max(DVec3::ZERO) }
     }
 
+    /// The square of the gap between the boxes.
+    #[inline]
+    pub(crate) fn distance_squared(&self, other: &Self) -> f64 {
+        (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length_squared()
+    }
+
     /// Rounded outward, so that nothing is lost far from the origin.
     pub(crate) fn to_parry(self) -> parry3d::bounding_volume::Aabb {
         let (min, max): (Vec3, Vec3) = (self.min.as_vec3(), self.max.as_vec3());

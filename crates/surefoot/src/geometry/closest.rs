@@ -1,12 +1,10 @@
-//! The distance from a capsule's axis to a form.
+//! The distance from a capsule's axis to a primitive.
 
 use glam::DVec3;
 
 use super::primitive::projects_inside;
-use super::{Form, Triangle, math};
-
-/// A contact normal this close to a face's own belongs to the face and not to its edge.
-const FACE_COSINE: f64 = 1.0 - 1e-10;
+use super::{Capsule, Geometry, Triangle, flat, math};
+use crate::tolerances::{EDGE_MARGIN, END_TIE, FACE_COSINE, PARALLEL_SEGMENTS, TINY};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Closest {
@@ -19,21 +17,24 @@ pub(crate) struct Closest {
     pub on_edge: bool,
 }
 
-/// For the axis from `low` to `low + axis`.
 #[inline]
-pub(crate) fn closest(form: &Form, low: DVec3, axis: DVec3) -> Closest {
-    match form {
-        Form::Triangle(triangle) => to_triangle(triangle, &triangle.from(low), axis),
-        Form::Round(round) => {
+pub(crate) fn closest(geometry: &Geometry, capsule: &Capsule) -> Closest {
+    if capsule.is_flat() || geometry.is_flat() {
+        return flat::closest(geometry, capsule, DVec3::ZERO);
+    }
+    let Capsule { low, axis, .. } = *capsule;
+    match geometry {
+        Geometry::Triangle(triangle) => to_triangle(triangle, &triangle.from(low), axis),
+        Geometry::Round(round) => {
             let (ours, theirs) = closest_on_segments(axis, round.low - low, round.axis);
             let distance = ours.distance(theirs);
-            let normal = if distance > 1e-9 { (ours - theirs) / distance } else { sideways(axis, round.axis) };
+            let normal = if distance > TINY { (ours - theirs) / distance } else { sideways(axis, round.axis) };
             Closest { distance: distance - round.radius, normal, point: theirs + normal * round.radius, on_edge: false }
         }
-        Form::Fence(fence) => {
-            let end = if fence.normal.dot(axis) < 0.0 { axis } else { DVec3::ZERO };
-            let distance = fence.clearance(low + end);
-            Closest { distance, normal: fence.normal, point: end - fence.normal * distance, on_edge: false }
+        Geometry::Plane(plane) => {
+            let end = if plane.normal.dot(axis) < 0.0 { axis } else { DVec3::ZERO };
+            let distance = plane.clearance(low + end);
+            Closest { distance, normal: plane.normal, point: end - plane.normal * distance, on_edge: false }
         }
     }
 }
@@ -51,7 +52,7 @@ pub(super) fn to_triangle(triangle: &Triangle, corners: &[DVec3; 3], axis: DVec3
     let low_height = -corners[0].dot(normal);
     let high_height = low_height + axis.dot(normal);
     if low_height * high_height > 0.0 {
-        let is_low = low_height.abs() <= high_height.abs() + 1e-12;
+        let is_low = low_height.abs() <= high_height.abs() + END_TIE;
         let (end, height) = if is_low { (DVec3::ZERO, low_height) } else { (axis, high_height) };
         if projects_inside(corners, normal, end) {
             let facing = if height < 0.0 { -normal } else { normal };
@@ -79,7 +80,7 @@ fn to_edges(corners: &[DVec3; 3], face: DVec3, axis: DVec3) -> Closest {
     for (start, end) in [(corners[0], corners[1]), (corners[1], corners[2]), (corners[2], corners[0])] {
         let edge = end - start;
         // The nearest edge has some of the axis on its outer side. The margin is far more than rounding.
-        let (outward, margin) = (edge.cross(face), 1e-9 * (edge.length_squared() + start.length_squared()));
+        let (outward, margin) = (edge.cross(face), EDGE_MARGIN * (edge.length_squared() + start.length_squared()));
         let (low_out, lean) = (-start.dot(outward), if is_below_axis { 0.0 } else { axis.dot(outward) });
         if (low_out < -margin) & (low_out + lean < -margin) {
             continue;
@@ -94,7 +95,7 @@ fn to_edges(corners: &[DVec3; 3], face: DVec3, axis: DVec3) -> Closest {
         }
     }
     let distance = least.sqrt();
-    let normal = if distance > 1e-9 { (ours - theirs) * (1.0 / distance) } else { face };
+    let normal = if distance > TINY { (ours - theirs) * (1.0 / distance) } else { face };
     Closest { distance, normal, point: theirs, on_edge: normal.dot(face).abs() < FACE_COSINE }
 }
 
@@ -117,7 +118,7 @@ pub(crate) fn closest_on_segments(axis: DVec3, start: DVec3, edge: DVec3) -> (DV
     let (axis_squared, edge_squared) = (axis.length_squared(), edge.length_squared());
     let across = axis.cross(edge);
     let skew = across.length_squared();
-    let is_skew = skew > 1e-20 * axis_squared * edge_squared;
+    let is_skew = skew > PARALLEL_SEGMENTS * axis_squared * edge_squared;
     let first_guess = axis * if is_skew { share(start.cross(edge).dot(across), skew) } else { 0.0 };
     let theirs = start + edge * share((first_guess - start).dot(edge), edge_squared);
     (axis * share(theirs.dot(axis), axis_squared), theirs)

@@ -2,8 +2,7 @@
 
 use glam::DVec3;
 
-/// Points that break a constraint by less than this, in metres, still count as allowed.
-const TOLERANCE: f64 = 1e-11;
+use crate::tolerances::{PARALLEL, SOLVER_SLACK, TINY};
 
 /// The points `x` with `normal · x >= offset`, for a unit normal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +24,7 @@ impl HalfSpace {
 
     #[inline]
     fn allows(&self, point: DVec3) -> bool {
-        self.clearance(point) >= -TOLERANCE
+        self.clearance(point) >= -SOLVER_SLACK
     }
 }
 
@@ -53,7 +52,7 @@ fn nearest_on_plane(target: DVec3, plane: &HalfSpace, spaces: &[HalfSpace]) -> O
         }
         let crease = plane.normal.cross(space.normal);
         let sine_squared = crease.length_squared();
-        if sine_squared < 1e-18 {
+        if sine_squared < PARALLEL * PARALLEL {
             return None;
         }
         let on_crease = on_plane - crease.cross(plane.normal) * (space.clearance(on_plane) / sine_squared);
@@ -69,11 +68,11 @@ fn nearest_on_line(start: DVec3, direction: DVec3, spaces: &[HalfSpace]) -> Opti
             continue;
         }
         let rate = space.normal.dot(direction);
-        if rate.abs() < 1e-9 {
+        if rate.abs() < PARALLEL {
             return None;
         }
         point = start - direction * (space.clearance(start) / rate);
-        if spaces[..index].iter().any(|earlier| earlier.clearance(point) < -1e-9) {
+        if spaces[..index].iter().any(|earlier| earlier.clearance(point) < -TINY) {
             return None;
         }
     }

@@ -5,6 +5,8 @@
 
 use glam::{DQuat, DVec3};
 
+use crate::tolerances::{LEAST_TWIST, OPPOSITE};
+
 /// The sine and cosine of an angle. Multiples of 90° are exact.
 pub fn sin_cos(degrees: f64) -> (f64, f64) {
     let quarters = libm::round(degrees / 90.0);
@@ -58,7 +60,7 @@ pub fn euler(degrees: DVec3) -> DQuat {
 /// The shortest turn that takes one unit vector to another.
 pub fn arc(from: DVec3, to: DVec3) -> DQuat {
     let along = 1.0 + from.dot(to);
-    if along < 1e-12 {
+    if along < OPPOSITE {
         return turn(perpendicular(from), 180.0);
     }
     let axis = from.cross(to);
@@ -69,7 +71,7 @@ pub fn arc(from: DVec3, to: DVec3) -> DQuat {
 pub fn twist(rotation: DQuat, axis: DVec3) -> DQuat {
     let part = axis * rotation.xyz().dot(axis);
     let twist = DQuat::from_xyzw(part.x, part.y, part.z, rotation.w);
-    if twist.length_squared() > 1e-18 { twist.normalize() } else { DQuat::IDENTITY }
+    if twist.length_squared() > LEAST_TWIST { twist.normalize() } else { DQuat::IDENTITY }
 }
 
 /// Turns the unit vector `from` toward `to` by at most `degrees`.

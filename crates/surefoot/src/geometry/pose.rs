@@ -3,6 +3,7 @@ use std::ops::Mul;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
+use crate::tolerances::UNIT_ROTATION;
 use crate::{Error, limits};
 
 /// A rotation followed by a move.
@@ -76,7 +77,11 @@ impl Pose {
         if !(0.9..1.1).contains(&length) {
             return Err(Error::invalid("the rotation", format!("is {}, which is no unit quaternion", self.rotation)));
         }
-        Ok(if (length - 1.0).abs() < 1e-15 { self } else { Self { rotation: self.rotation.normalize(), ..self } })
+        Ok(if (length - 1.0).abs() < UNIT_ROTATION {
+            self
+        } else {
+            Self { rotation: self.rotation.normalize(), ..self }
+        })
     }
 }
 

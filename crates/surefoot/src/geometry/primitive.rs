@@ -1,18 +1,26 @@
-//! The few forms that every shape is broken into.
+//! The few primitives that every shape is broken into.
 
 use glam::DVec3;
 
 use super::{Aabb, Capsule, HalfSpace};
+use crate::tolerances::{LEAST_AREA, SLIVER};
 
+/// The shape of one primitive.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Form {
+pub(crate) enum Geometry {
     Triangle(Triangle),
+    /// A sphere, a capsule, or another character's shape.
     Round(Capsule),
     /// Everything outside the half-space is solid. It stands for another character.
-    Fence(HalfSpace),
+    Plane(HalfSpace),
 }
 
-impl Form {
+impl Geometry {
+    #[inline]
+    pub fn is_flat(&self) -> bool {
+        matches!(self, Self::Round(shape) if shape.is_flat())
+    }
+
     /// The normal of the face itself, on the side that a contact normal points to.
     #[inline]
     pub fn surface_normal(&self, contact: DVec3) -> DVec3 {
@@ -39,7 +47,7 @@ impl Triangle {
         let (first, second) = (corners[1] - corners[0], corners[2] - corners[0]);
         let cross = first.cross(second);
         let area = cross.length();
-        (area > 1e-12 * (first.length_squared() + second.length_squared()) && area > 1e-20).then(|| Self {
+        (area > SLIVER * (first.length_squared() + second.length_squared()) && area > LEAST_AREA).then(|| Self {
             corners,
             normal: cross * (1.0 / area),
             one_sided,
@@ -64,6 +72,6 @@ impl Triangle {
 pub(super) fn projects_inside([a, b, c]: &[DVec3; 3], normal: DVec3, point: DVec3) -> bool {
     let side = |from: DVec3, to: DVec3| (to - from).cross(point - from).dot(normal);
     let (first, second, third) = (side(*a, *b), side(*b, *c), side(*c, *a));
-    let least = -1e-12 * (first + second + third);
+    let least = -SLIVER * (first + second + third);
     (first >= least) & (second >= least) & (third >= least)
 }

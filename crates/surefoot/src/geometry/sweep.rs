@@ -1,16 +1,16 @@
-//! When a moving capsule first touches a form, in closed form.
+//! When a moving capsule first touches a primitive, in closed form.
 //!
-//! The distance between two convex things is a convex function of time. Its tangent at the start is therefore a
-//! lower bound, which settles most pairs before any root is solved.
+//! 1. `approach` finds the distance at the start. Between two convex things it is a convex function of time, so its
+//!    tangent is a lower bound. That settles most misses, and every hit on a face.
+//! 2. `solve` takes the earliest root over the primitive's face, edges and corners.
+//! 3. A hit that would go no deeper than the slack is a graze, and is dropped.
 
 use glam::DVec3;
 
 use super::closest::to_triangle;
 use super::primitive::projects_inside;
-use super::{Capsule, Closest, Form, closest};
-
-/// Nearer than this counts as touching, so that no root is solved from a start that rounding may put inside.
-const TOUCHING: f64 = 1e-7;
+use super::{Capsule, Closest, Geometry, Triangle, closest};
+use crate::tolerances::{PARALLEL, PARALLEL_SEGMENTS, TOUCHING};
 
 /// How deep a move may graze without being stopped, in metres. It is measured from the surface, so it cannot add up.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ pub(crate) struct Sweep {
     pub capsule: Capsule,
     pub motion: DVec3,
     pub length: f64,
-    slack: Slack,
+    pub slack: Slack,
 }
 
 impl Sweep {
@@ -55,40 +55,63 @@ impl Sweep {
 
     /// A capsule that starts in touch is stopped only if it moves closer. An impact later than the fraction
     /// `before` may be left out.
-    pub fn against(&self, form: &Form, before: f64) -> Option<Impact> {
-        match self.approach(form, before) {
+    pub fn against(&self, geometry: &Geometry, before: f64) -> Option<Impact> {
+        if self.clears(geometry) {
+            return None;
+        }
+        match self.approach(geometry, before) {
             Approach::Misses => None,
             Approach::Hits(impact) => Some(impact),
-            Approach::NoSoonerThan(_, start) => self.solve(form, start),
+            Approach::NoSoonerThan(_, start) => self.solve(geometry, start),
         }
     }
 
-    /// The cheap half of [`against`](Self::against), which settles every miss that the tangent shows and every face.
+    /// Whether a capsule stays clear of the primitive's plane, or moves out through a face. That is most misses.
     #[inline(always)]
-    pub fn approach(&self, form: &Form, before: f64) -> Approach {
-        let Capsule { low, axis, radius } = self.capsule;
+    pub fn clears(&self, geometry: &Geometry) -> bool {
+        let (Capsule { low, axis, radius, .. }, motion) = (self.capsule, self.motion);
+        let clear = radius - self.slack.face;
+        match geometry {
+            _ if self.capsule.is_flat() => false,
+            Geometry::Triangle(Triangle { corners, normal, one_sided }) => {
+                let (height, lean, approach) =
+                    ((low - corners[0]).dot(*normal), axis.dot(*normal), motion.dot(*normal));
+                (height + below(lean) + below(approach) >= clear)
+                    | (height + above(lean) + above(approach) <= -clear)
+                    | (one_sided & (approach > PARALLEL * self.length))
+            }
+            Geometry::Plane(plane) => {
+                plane.clearance(low) + below(axis.dot(plane.normal)) + below(motion.dot(plane.normal)) >= clear
+            }
+            Geometry::Round(_) => false,
+        }
+    }
+
+    /// The cheap half of [`against`](Self::against), for a primitive that is not [cleared](Self::clears). It
+    /// settles every miss that the tangent shows, and every face.
+    #[inline(always)]
+    pub fn approach(&self, geometry: &Geometry, before: f64) -> Approach {
+        if self.capsule.is_flat() || geometry.is_flat() {
+            return self.approach_flat(geometry, before);
+        }
+        let Capsule { low, axis, radius, .. } = self.capsule;
         let mut face = None;
-        let start = match form {
-            Form::Triangle(triangle) => {
-                let approach = self.motion.dot(triangle.normal);
-                let height = (low - triangle.corners[0]).dot(triangle.normal);
-                let (lean, clear) = (axis.dot(triangle.normal), radius - self.slack.face);
-                let (lowest, highest) =
-                    (height + below(lean) + below(approach), height + above(lean) + above(approach));
-                if (lowest >= clear) | (highest <= -clear) | (triangle.one_sided & (approach > 1e-9 * self.length)) {
-                    return Approach::Misses;
-                }
+        let start = match geometry {
+            Geometry::Triangle(triangle) => {
                 let (corners, _) = face.insert((triangle.from(low), triangle.normal));
                 to_triangle(triangle, corners, axis)
             }
-            _ => closest(form, low, axis),
+            _ => closest(geometry, &self.capsule),
         };
         let (gap, closing) = (start.distance - radius, -self.motion.dot(start.normal));
-        if (closing <= 1e-9 * self.length) | (gap - closing >= -self.slack.face) | (gap - closing * before > TOUCHING) {
+        if (closing <= PARALLEL * self.length)
+            | (gap - closing >= -self.slack.face)
+            | (gap - closing * before > TOUCHING)
+        {
             return Approach::Misses;
         }
         if gap <= TOUCHING {
-            return match start.on_edge && self.only_grazes(form, start.distance, 0.0, &start) {
+            return match start.on_edge && self.only_grazes(geometry, start.distance, 0.0, &start) {
                 true => Approach::Misses,
                 false => Approach::Hits(Impact { fraction: 0.0, closest: start }),
             };
@@ -98,7 +121,7 @@ impl Sweep {
             Some((corners, normal)) => {
                 !start.on_edge && projects_inside(corners, *normal, point + self.motion * soonest)
             }
-            None => matches!(form, Form::Fence(_)),
+            None => matches!(geometry, Geometry::Plane(_)),
         };
         match stays_on_face {
             true => Approach::Hits(Impact { fraction: soonest, closest: Closest { distance: radius, point, ..start } }),
@@ -106,41 +129,50 @@ impl Sweep {
         }
     }
 
-    /// The other half, for a form that is `start` metres from the axis.
+    /// The other half, for a primitive that is `start` metres from the axis.
     #[inline(never)]
-    pub fn solve(&self, form: &Form, start: f64) -> Option<Impact> {
-        let fraction = Some(self.reaches(form, self.capsule.radius)).filter(|&fraction| fraction <= 1.0)?;
+    pub fn solve(&self, geometry: &Geometry, start: f64) -> Option<Impact> {
+        if self.capsule.is_flat() || geometry.is_flat() {
+            return self.solve_flat(geometry, start);
+        }
+        let fraction = Some(self.reaches(geometry, self.capsule.radius)).filter(|&fraction| fraction <= 1.0)?;
         let moved = self.motion * fraction;
-        let closest = match form {
-            Form::Triangle(triangle) => {
+        let closest = match geometry {
+            Geometry::Triangle(triangle) => {
                 to_triangle(triangle, &triangle.from(self.capsule.low).map(|corner| corner - moved), self.capsule.axis)
             }
-            _ => closest(form, self.capsule.low + moved, self.capsule.axis),
+            _ => closest(geometry, &self.capsule.moved(moved)),
         };
-        (!self.only_grazes(form, start, fraction, &closest)).then_some(Impact { fraction, closest })
+        (!self.only_grazes(geometry, start, fraction, &closest)).then_some(Impact { fraction, closest })
     }
 
     /// Whether the whole motion stays within the slack.
-    fn only_grazes(&self, form: &Form, start: f64, fraction: f64, touch: &Closest) -> bool {
+    fn only_grazes(&self, geometry: &Geometry, start: f64, fraction: f64, touch: &Closest) -> bool {
         let slack = if touch.on_edge { self.slack.edge } else { self.slack.face };
         let (inner, deepest) =
             (self.capsule.radius - slack, touch.distance + self.motion.dot(touch.normal) * (1.0 - fraction));
+        // Passing nearer than that to the very point that was touched needs no second root.
+        let passes_deep = || {
+            let ahead =
+                (touch.distance * -self.motion.dot(touch.normal) / self.length).min(self.length * (1.0 - fraction));
+            (touch.normal * touch.distance + self.motion * (ahead / self.length)).length_squared() < inner * inner
+        };
         slack > 0.0
             && start > inner + TOUCHING
-            && (deepest >= inner || touch.on_edge && self.reaches(form, inner) > 1.0)
+            && (deepest >= inner || touch.on_edge && !passes_deep() && self.reaches(geometry, inner) > 1.0)
     }
 
-    /// The fraction at which the axis first comes within `radius` of a form that it starts further from.
-    fn reaches(&self, form: &Form, radius: f64) -> f64 {
+    /// The fraction at which the axis first comes within `radius` of a primitive that it starts further from.
+    fn reaches(&self, geometry: &Geometry, radius: f64) -> f64 {
         let (Capsule { low, axis, .. }, motion) = (self.capsule, self.motion);
-        match form {
-            Form::Triangle(triangle) => {
+        match geometry {
+            Geometry::Triangle(triangle) => {
                 let (corners, lowest) = (triangle.from(low), below(motion.dot(axis)));
                 let is_below_axis = corners.iter().all(|corner| corner.dot(axis) <= lowest);
                 to_face(&corners, triangle.normal, if is_below_axis { DVec3::ZERO } else { axis }, motion, radius)
             }
-            Form::Round(round) => to_round(round.low - low, round.axis, axis, motion, radius + round.radius),
-            Form::Fence(_) => f64::INFINITY,
+            Geometry::Round(round) => to_round(round.low - low, round.axis, axis, motion, radius + round.radius),
+            Geometry::Plane(_) => f64::INFINITY,
         }
     }
 }
@@ -213,7 +245,7 @@ fn to_cylinder(start: DVec3, edge: DVec3, motion: DVec3, radius: f64) -> f64 {
 fn to_parallelogram(corner: DVec3, first: DVec3, second: DVec3, motion: DVec3, radius: f64) -> f64 {
     let normal = first.cross(second);
     let squared = normal.length_squared();
-    if squared <= 1e-20 * first.length_squared() * second.length_squared() {
+    if squared <= PARALLEL_SEGMENTS * first.length_squared() * second.length_squared() {
         return f64::INFINITY;
     }
     let height = -corner.dot(normal);

@@ -1,43 +1,38 @@
-//! What a mode is given.
+//! What a mode can ask of its context: presses, the move input, speeds and jumps.
 
 use glam::DVec3;
 
-use super::Game;
-use crate::character::config::SlideTrigger;
-use crate::character::{Button, Config, Event, Input, Timer};
+use super::{Context, Game, Mode, Role};
+use crate::config::SlideTrigger;
+use crate::data::{Button, Event, Input, Timer};
 use crate::geometry::math;
 use crate::motor::Motor;
+use crate::tolerances::LEAST_GROUND_COSINE;
 
-/// Everything that a mode may read and change during a tick.
-#[non_exhaustive]
-pub struct Context<'a, G: Game> {
-    /// Moves the character and probes the world.
-    pub motor: Motor<'a>,
-    /// This tick's input.
-    pub input: Input,
-    /// The character's settings.
-    pub config: &'a Config,
-    /// The game's own settings.
-    pub game_config: &'a G::Config,
-    /// The game's own state.
-    pub data: &'a mut G::Data,
-    pub(crate) pressed: u32,
-    pub(crate) released: u32,
-    /// The move input in the world's axes.
-    pub(crate) movement: DVec3,
-    pub(crate) mode_name: &'static str,
-}
+/// A jump rises faster than the ground under it by at least this share of `jump.speed`.
+const CLEAR_OF_RAMP: f64 = 0.25;
 
 impl<'a, G: Game> Context<'a, G> {
     #[inline]
-    pub(crate) fn new(
-        motor: Motor<'a>,
-        game_config: &'a G::Config,
-        data: &'a mut G::Data,
-        mode_name: &'static str,
-    ) -> Self {
+    pub(crate) fn new(motor: Motor<'a>, game_config: &'a G::Config, data: &'a mut G::Data) -> Self {
         let (input, config) = (Input::default(), motor.config());
-        Self { motor, input, config, game_config, data, pressed: 0, released: 0, movement: DVec3::ZERO, mode_name }
+        Self {
+            motor,
+            input,
+            config,
+            game_config,
+            data,
+            pressed: 0,
+            released: 0,
+            movement: DVec3::ZERO,
+            mode_name: "",
+            role: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_active(&mut self, mode: &G::Mode) {
+        (self.mode_name, self.role) = (mode.name(), mode.traits().role);
     }
 
     /// The name of the active mode. During [`enter`](super::Mode::enter), that of the one before.
@@ -46,10 +41,23 @@ impl<'a, G: Game> Context<'a, G> {
         self.mode_name
     }
 
+    /// The role of the active mode, if it has one. During [`enter`](super::Mode::enter), that of the one before.
+    #[inline]
+    pub fn role(&self) -> Option<Role> {
+        self.role.or_else(|| Role::of_name(self.mode_name))
+    }
+
     /// Whether a button went down on this tick and has not been [consumed](Self::consume).
     #[inline]
     pub fn is_pressed(&self, button: Button) -> bool {
         self.pressed & button.bit() != 0
+    }
+
+    /// Whether a button has been held since a press that has not been [consumed](Self::consume). A mode that starts on
+    /// this starts as soon as it can: after a landing, a cooldown or another mode.
+    #[inline]
+    pub fn is_waiting(&self, button: Button) -> bool {
+        self.motor.state().waiting & self.input.buttons() & button.bit() != 0
     }
 
     /// Whether a button came up on this tick.
@@ -64,11 +72,19 @@ impl<'a, G: Game> Context<'a, G> {
     pub fn consume(&mut self, button: Button) -> bool {
         let mut was_pressed = self.is_pressed(button);
         self.pressed &= !button.bit();
+        self.motor.state_mut().waiting &= !button.bit();
         if button == Button::JUMP && self.motor.state().timers().is_running(Timer::JumpBuffer) {
             self.motor.timers_mut().set(Timer::JumpBuffer, 0.0);
             was_pressed = true;
         }
         was_pressed
+    }
+
+    /// Refuses a button: for the rest of this tick it is not held, and its press is dropped, even one that is buffered
+    /// or waiting. Call it from [`Game::tick`], for stamina, a stun or an ability that is not unlocked.
+    pub fn veto(&mut self, button: Button) {
+        self.consume(button);
+        self.input = self.input.holding(button, false);
     }
 
     /// The move input in the world's axes, across the up axis, up to 1 long.
@@ -102,10 +118,12 @@ impl<'a, G: Game> Context<'a, G> {
             * if self.input.is_held(Button::SPRINT) { walk.sprint_speed } else { walk.speed }
     }
 
-    /// Whether the input asks for a crouch, held or toggled.
+    /// Whether the input asks for a crouch, held or toggled, or for a slide that has left the ground.
     #[inline]
     pub fn wants_crouch(&self) -> bool {
-        if self.toggles_crouch() { self.motor.state().is_crouch_toggled } else { self.input.is_held(Button::CROUCH) }
+        let state = self.motor.state();
+        state.timers().is_running(Timer::SlideResume) && self.input.is_held(Button::SLIDE)
+            || if self.toggles_crouch() { state.is_crouch_toggled } else { self.input.is_held(Button::CROUCH) }
     }
 
     /// Sets a toggled crouch, as a press would. It does nothing when crouch is held rather than toggled.
@@ -120,16 +138,19 @@ impl<'a, G: Game> Context<'a, G> {
         if !self.is_pressed(Button::JUMP) && !state.timers().is_running(Timer::JumpBuffer) || jump.speed == 0.0 {
             return false;
         }
-        let has_footing = state.is_grounded() || state.timers().is_running(Timer::Coyote);
+        let has_ground = state.is_grounded() || state.timers().is_running(Timer::Coyote);
         let has_air_jump = self.is_pressed(Button::JUMP) && state.air_jumps < jump.air_jumps;
-        if !has_footing && !has_air_jump {
+        if !has_ground && !has_air_jump {
             return false;
         }
-        // Running up a steep ramp rises faster than a jump, which would land at once.
-        let rise = state.relative_velocity().dot(state.up());
-        let speed = if state.is_grounded() { jump.speed.max(rise + 0.25 * jump.speed) } else { jump.speed.max(rise) };
-        let velocity = math::across(self.motor.velocity(), state.up()) + state.up() * speed;
-        self.motor.state_mut().air_jumps += u8::from(!has_footing);
+        let (up, level) = (state.up(), math::across(state.velocity, state.up()));
+        let rise = match self.motor.ramp_normal() {
+            // Running up a steep ramp or stairs rises faster than a jump, which would land at once.
+            Some(ramp) => CLEAR_OF_RAMP * jump.speed - level.dot(ramp) / ramp.dot(up).max(LEAST_GROUND_COSINE),
+            None => self.motor.velocity().dot(up),
+        };
+        let velocity = level + up * jump.speed.max(rise);
+        self.motor.state_mut().air_jumps += u8::from(!has_ground);
         self.jump(velocity);
         true
     }

@@ -55,33 +55,17 @@
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 
-mod climbing;
+mod builtin;
 mod context;
-mod dashing;
-mod falling;
-mod flying;
-mod mantling;
 mod mode;
-mod prone;
 mod sets;
-mod sliding;
-mod swimming;
 mod traits;
-mod walking;
-mod wall_running;
 
-pub use climbing::Climbing;
-pub use context::Context;
-pub use dashing::Dashing;
-pub use falling::Falling;
-pub use flying::Flying;
-pub use mantling::Mantling;
+pub use builtin::{
+    Builtin, Climbing, Dashing, Falling, Flying, Hanging, Mantling, Prone, Sliding, Standard, Swimming, Walking,
+    WallRunning, WallSliding,
+};
 pub(crate) use mode::Handover;
-pub use mode::{Game, Mode, Next, Plain};
-pub use prone::Prone;
-pub use sets::{Builtin, Or, Standard};
-pub use sliding::Sliding;
-pub use swimming::Swimming;
-pub use traits::{Stance, Traits};
-pub use walking::Walking;
-pub use wall_running::WallRunning;
+pub use mode::{Context, Game, Mode, Next, Plain};
+pub use sets::Or;
+pub use traits::{Role, Stance, Traits};

@@ -1,11 +1,16 @@
-//! What a mode and a game must say about themselves.
+//! What a mode and a game must say about themselves, and what they are given.
 
 use std::fmt::Debug;
 
+use glam::DVec3;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Context, Traits};
+use super::{Role, Traits};
+use crate::config::Config;
+use crate::data::Input;
+use crate::motor::Motor;
+use crate::world::Layers;
 
 /// Data that can be part of a state. Derive `Clone, Copy, Debug, PartialEq, Serialize, Deserialize` to get it.
 pub trait Plain: Copy + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {}
@@ -27,10 +32,19 @@ pub trait Game: Sized + 'static {
     fn tick(context: &mut Context<'_, Self>, dt: f64) {
         let _ = (context, dt);
     }
+
+    /// The layers that a character meets, given those that its config has. It is asked as each tick starts, so a mode
+    /// or [`tick`](Self::tick) changes the mask from the next tick by changing the mode or the data, and that is predicted.
+    #[inline]
+    fn collision_mask(mode: &Self::Mode, data: &Self::Data, configured: Layers) -> Layers {
+        let _ = (mode, data);
+        configured
+    }
 }
 
 /// One way of moving. To replay exactly, it reads nothing but its context and takes its trigonometry from
 /// [`math`](crate::math).
+#[doc(alias = "MovementMode", alias = "PhysCustom")]
 pub trait Mode<G: Game>: Plain {
     /// A name that no other mode of the game has, such as `"walking"`.
     fn name(&self) -> &'static str;
@@ -63,6 +77,28 @@ pub trait Mode<G: Game>: Plain {
     fn exit(&mut self, context: &mut Context<'_, G>) {
         let _ = context;
     }
+}
+
+/// Everything that a mode may read and change during a tick.
+#[non_exhaustive]
+pub struct Context<'a, G: Game> {
+    /// Moves the character and probes the world.
+    pub motor: Motor<'a>,
+    /// This tick's input.
+    pub input: Input,
+    /// The character's settings.
+    pub config: &'a Config,
+    /// The game's own settings.
+    pub game_config: &'a G::Config,
+    /// The game's own state.
+    pub data: &'a mut G::Data,
+    /// The bits of the buttons that went down, and of those that came up.
+    pub(crate) pressed: u32,
+    pub(crate) released: u32,
+    /// The move input in the world's axes.
+    pub(crate) movement: DVec3,
+    pub(crate) mode_name: &'static str,
+    pub(crate) role: Option<Role>,
 }
 
 /// What follows a mode's step.

@@ -2,20 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Climbing, Context, Dashing, Falling, Flying, Game, Mantling, Mode, Next, Prone, Sliding, Swimming, Traits, Walking,
-    WallRunning,
-};
-
-/// The game that adds nothing: the built-in modes, and no data or config of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Standard;
-
-impl Game for Standard {
-    type Mode = Builtin;
-    type Data = ();
-    type Config = ();
-}
+use super::{Context, Game, Mode, Next, Traits};
 
 /// Implements [`Mode`] for an enum of modes. Earlier variants are asked first.
 macro_rules! set_of_modes {
@@ -57,6 +44,7 @@ macro_rules! set_of_modes {
         }
     };
 }
+pub(super) use set_of_modes;
 
 /// One of two modes, or of two sets of modes. The first is asked first.
 ///
@@ -70,45 +58,3 @@ pub enum Or<A, B> {
 }
 
 set_of_modes!(Or<A, B>, [A, B], First(A), Second(B));
-
-/// Every built-in mode. The traversal ones start only if the config enables them.
-// Saved states hold a variant's position, so new ones go at the end.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Builtin {
-    /// On foot.
-    Walking(Walking),
-    /// In the air.
-    Falling(Falling),
-    /// In the momentum slide.
-    Sliding(Sliding),
-    /// Lying down.
-    Prone(Prone),
-    /// In a dash.
-    Dashing(Dashing),
-    /// Pulling up onto a ledge.
-    Mantling(Mantling),
-    /// Running along a wall.
-    WallRunning(WallRunning),
-    /// On a ladder.
-    Climbing(Climbing),
-    /// In water.
-    Swimming(Swimming),
-    /// In free flight.
-    Flying(Flying),
-}
-
-set_of_modes!(
-    Builtin,
-    [],
-    Flying(Flying),
-    Climbing(Climbing),
-    Mantling(Mantling),
-    Swimming(Swimming),
-    Dashing(Dashing),
-    WallRunning(WallRunning),
-    Prone(Prone),
-    Sliding(Sliding),
-    Walking(Walking),
-    Falling(Falling)
-);

@@ -1,14 +1,17 @@
 //! Choosing the base, and keeping world velocity continuous when it changes.
+//!
+//! The base is the first of these that there is: the game's parent, what a mode holds, the ground, a wall that
+//! carries, and the last floor while that is still below.
 
 use glam::DVec3;
 
-use super::scene::Against;
-use super::touch::Source;
-use super::{Motor, NEAR_GROUND};
-use crate::character::config::OnLeave;
-use crate::character::{Base, BaseKind, Event, Support};
-use crate::geometry::{Capsule, math};
+use super::Motor;
+use crate::collision::{QueryMask, Source};
+use crate::config::OnLeave;
+use crate::data::{Base, BaseKind, Event, GroundKind};
+use crate::geometry::math;
 use crate::limits;
+use crate::tolerances::{NEAR_GROUND, PATH_LOOK_AHEAD};
 use crate::world::{BodyId, BodyView, Layers};
 
 /// A base's velocity at the feet, and that of its origin.
@@ -17,15 +20,16 @@ type Velocities = (DVec3, DVec3);
 impl<'a> Motor<'a> {
     /// Takes a body, such as a wall or a ledge, as the base until the mode ends or lets go. The character's own
     /// velocity becomes relative to it at once. It is refused, with `false`, if the body is gone or has just jumped.
+    #[doc(alias = "SetBase")]
     pub fn hold_base(&mut self, body: BodyId) -> bool {
         let Some(view) = self.steady_body(body) else { return false };
         if self.config.platform.ride && self.state.base.is_none_or(|base| base.kind != BaseKind::Parent) {
-            let before = self.state.frame;
+            let before = self.state.base_velocity;
             self.take_base(Base { body, kind: BaseKind::Held }, |motor| motor.velocities_of(&view));
-            // This tick's carry was by the old frame, and the character's own velocity no longer makes up the rest.
-            if self.state.frame != before {
-                let missed = self.bounded((self.state.frame - before) * self.dt, limits::MOVE);
-                self.shove(missed, Against::All);
+            // This tick's carry was at the old base velocity, and its own velocity no longer makes up the rest.
+            if self.state.base_velocity != before {
+                let missed = self.bounded((self.state.base_velocity - before) * self.dt, limits::MOVE);
+                self.slide_position(missed, QueryMask::ALL);
             }
         }
         true
@@ -41,7 +45,7 @@ impl<'a> Motor<'a> {
     /// At the end of the tick, makes any velocity that was inherited from a base the character's own. Modes that brake
     /// to rest with no base, such as flying, call it on every tick.
     pub fn absorb_inherited_velocity(&mut self) {
-        self.notes.drops_drift = true;
+        self.requests.absorbs_inherited = true;
     }
 
     /// The part of a base's velocity that is kept on leaving it, and taken off on boarding.
@@ -58,7 +62,7 @@ impl<'a> Motor<'a> {
 
     /// The base is gone or has jumped. What it last really did is inherited.
     pub(super) fn lose_base(&mut self) {
-        self.state.frame = self.inheritance(self.state.frame, self.state.frame);
+        self.state.base_velocity = self.inheritance(self.state.base_velocity, self.state.base_velocity);
         self.outcome.emit(Event::BaseChanged { from: self.state.base(), to: None });
         self.state.base = None;
     }
@@ -73,8 +77,8 @@ impl<'a> Motor<'a> {
     #[inline]
     pub(super) fn choose_base(&mut self) {
         // The base that carried it this tick is known to be sound.
-        if let (Some(base), Some(footing)) = (self.state.base, self.state.footing)
-            && base == (Base { body: footing.body, kind: BaseKind::Floor })
+        if let (Some(base), Some(ground)) = (self.state.base, self.state.ground)
+            && base == (Base { body: ground.body, kind: BaseKind::Floor })
             && self.state.parent().is_none()
             && self.config.platform.ride
             && self.config.platform.floor_layers == Layers::ALL
@@ -87,12 +91,22 @@ impl<'a> Motor<'a> {
     }
 
     fn take_best_base(&mut self) -> bool {
-        if let Some(footing) = self.state.footing.filter(|footing| footing.support == Support::Character)
+        if let Some(ground) = self.state.ground.filter(|ground| ground.kind == GroundKind::Character)
             && self.state.parent().is_none()
         {
-            let lower = self.scene.cache.fences.iter().find(|fence| fence.primitive.body == footing.body);
-            let velocity = lower.map_or(DVec3::ZERO, |fence| fence.velocity);
-            self.take_base(Base { body: footing.body, kind: BaseKind::Character }, |_| (velocity, velocity));
+            let carrier = self.query.separating_planes().iter().find(|plane| plane.primitive.body == ground.body);
+            let velocity = carrier.map_or(DVec3::ZERO, |plane| plane.velocity);
+            if ground.body != BodyId::ANONYMOUS {
+                self.take_base(Base { body: ground.body, kind: BaseKind::Character }, |_| (velocity, velocity));
+            } else {
+                // One with no id cannot be found again, so its velocity is inherited afresh on each tick.
+                let inherited = self.inheritance(velocity, velocity);
+                self.gain(self.velocity_on_leaving() - inherited);
+                self.state.base_velocity = inherited;
+                if let Some(base) = self.state.base.take() {
+                    self.outcome.emit(Event::BaseChanged { from: Some(base.body), to: None });
+                }
+            }
             return true;
         }
         let Some((view, kind)) = self.best_body() else { return false };
@@ -109,8 +123,8 @@ impl<'a> Motor<'a> {
         {
             return Some((view, BaseKind::Held));
         }
-        if let Some(footing) = self.state.footing {
-            let view = self.steady_body(footing.body)?;
+        if let Some(ground) = self.state.ground {
+            let view = self.steady_body(ground.body)?;
             return platform.floor_layers.intersects(view.body.layers()).then_some((view, BaseKind::Floor));
         }
         if let Some(view) = self.carrying_wall() {
@@ -118,8 +132,8 @@ impl<'a> Motor<'a> {
         }
         let base =
             base.filter(|base| platform.stay_in_air > 0.0 && matches!(base.kind, BaseKind::Floor | BaseKind::Below))?;
-        let sphere = Capsule::sphere(self.state.capsule().low, self.state.radius);
-        let below = self.scene.cast(sphere, self.state.up * -platform.stay_in_air, Against::All)?;
+        let foot = self.state.capsule_at(self.state.position, 0.0);
+        let below = self.query.cast(foot, self.state.up * -platform.stay_in_air, QueryMask::ALL)?;
         // A crate on the deck, or a mast, is as good as the deck.
         let root = |id| self.body(id).and_then(|view| view.body.parent()).unwrap_or(id);
         Some((self.steady_body(base.body).filter(|_| root(below.body) == root(base.body))?, BaseKind::Below))
@@ -127,12 +141,13 @@ impl<'a> Motor<'a> {
 
     fn carrying_wall(&mut self) -> Option<BodyView<'a>> {
         let layers = Some(self.config.platform.wall_layers).filter(|&layers| layers != Layers::NONE)?;
-        self.scene.touching(self.state.capsule(), NEAR_GROUND, Against::All, false);
-        let walls = self.scene.cache.touches.iter().filter(|touch| {
-            let rise = touch.normal.dot(self.state.up);
-            touch.source != Source::Character && rise.abs() < self.slope.cos
-        });
-        walls.filter_map(|wall| self.steady_body(wall.body)).find(|view| layers.intersects(view.body.layers()))
+        let (up, cos, world, tick) = (self.state.up, self.slope.cos, self.query.world, self.query.tick);
+        let contacts = self.query.touching(self.state.capsule(), NEAR_GROUND, QueryMask::ALL, false);
+        contacts
+            .iter()
+            .filter(|contact| contact.source != Source::Character && contact.normal.dot(up).abs() < cos)
+            .filter_map(|wall| world.body(wall.body, tick))
+            .find(|view| !view.is_cut && layers.intersects(view.body.layers()))
     }
 
     fn take_base(&mut self, base: Base, velocities: impl FnOnce(&Self) -> Velocities) {
@@ -144,30 +159,30 @@ impl<'a> Motor<'a> {
                 self.gain(self.velocity_on_leaving() - inherited);
             }
             self.outcome.emit(Event::BaseChanged { from: self.state.base(), to: Some(base.body) });
-            (self.state.frame, self.notes.inherited) = (at_feet, inherited);
+            (self.state.base_velocity, self.ride.inherited) = (at_feet, inherited);
         }
         self.state.base = Some(base);
     }
 
     fn go_without_base(&mut self) {
-        self.state.frame = self.velocity_on_leaving();
+        self.state.base_velocity = self.velocity_on_leaving();
         if let Some(base) = self.state.base.take() {
             self.outcome.emit(Event::BaseChanged { from: Some(base.body), to: None });
         }
-        if self.state.frame == DVec3::ZERO {
+        if self.state.base_velocity == DVec3::ZERO {
             return;
         }
-        // A floor that has just appeared has no velocity yet, so the change of frame waits a tick.
+        // A floor that has just appeared has no velocity yet, so taking it waits a tick.
         let is_on_firm_ground =
-            self.state.footing.is_some_and(|footing| self.body(footing.body).is_none_or(|view| !view.is_cut));
-        if is_on_firm_ground || self.notes.drops_drift {
-            let drift = std::mem::take(&mut self.state.frame);
+            self.state.ground.is_some_and(|ground| self.body(ground.body).is_none_or(|view| !view.is_cut));
+        if is_on_firm_ground || self.requests.absorbs_inherited {
+            let drift = std::mem::take(&mut self.state.base_velocity);
             self.gain(drift);
         }
     }
 
     fn velocity_on_leaving(&self) -> DVec3 {
-        if self.state.base.is_some() { self.notes.inherited } else { self.state.frame }
+        if self.state.base.is_some() { self.ride.inherited } else { self.state.base_velocity }
     }
 
     fn gain(&mut self, velocity: DVec3) {
@@ -179,12 +194,12 @@ impl<'a> Motor<'a> {
     }
 
     fn velocities_of(&self, view: &BodyView<'_>) -> Velocities {
-        let (mut view, mut dt) = (*view, self.scene.tick.dt());
+        let (mut view, mut dt) = (*view, self.query.tick.dt());
         // Before the first tick nothing has moved yet, so a path is asked what it is about to do.
         if dt < limits::LEAST_TIME_STEP {
-            dt = 1e-4;
+            dt = PATH_LOOK_AHEAD;
             if let Some(path) = view.body.path().filter(|path| view.body.parent().is_none() && !path.is_cut(0.0, dt)) {
-                view.end = path.pose(self.scene.tick.time() + dt).checked().unwrap_or(view.end);
+                view.end = path.pose(self.query.tick.time() + dt).checked().unwrap_or(view.end);
             }
         }
         let surface = view.with_surface_motion(dt);

@@ -1,27 +1,31 @@
-//! Finding what supports the capsule.
+//! Finding the floor: what would hold the character up if it were lowered.
+//!
+//! 1. Sweep the bottom of the shape down, first by a little and then by the whole depth.
+//! 2. Among what it touches there, take the nearest walkable face or, failing that, the edge of one.
+//! 3. If there is neither, steep faces may hold it between them, as in a V.
+//! 4. For a walker, so does the riser of a step, however it is bevelled. Its tread is then the ground.
+//! 5. Otherwise let it slip sideways down them, as far as the search allows, and look again.
 
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::scene::Against;
-use super::step::Ground;
-use super::touch::{Source, Touch};
-use super::{EDGE_SLACK, Motor, NEAR_GROUND, TINY};
-use crate::character::{Contact, Event, Footing, Support};
+use super::Motor;
+use super::ground_plane::{GroundPlane, GroundRules};
+use crate::collision::{ContactPoint, QueryMask, SeparatingPlane, Source, Swept};
+use crate::config::CharacterShape;
+use crate::data::{Contact, Event, GroundContact, GroundKind};
 use crate::geometry::{Capsule, HalfSpace, math, nearest_allowed};
 use crate::limits;
+use crate::tolerances::{
+    BASE_BIAS, CLOSE_FLOOR, EDGE_HANDICAP, EDGE_SLACK, LEAST_EDGE, NEAR_GROUND, SHARED_SUPPORT, STEP_SLACK, SUNK, TINY,
+    WEDGE_TIE,
+};
 use crate::world::BodyId;
-
-/// Touches this many metres apart are stood on together.
-const TOGETHER: f64 = 1.5 * EDGE_SLACK;
-/// The base stays the floor unless another body is higher by this many metres.
-const BASE_BIAS: f64 = 1e-5;
-/// A walker holds on to a nose until its normal points up by less than this.
-pub(super) const LEAST_NOSE: f64 = 0.05;
 
 /// Ground that the character could stand on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "FFindFloorResult")]
 pub struct Floor {
     /// Where the feet would rest.
     pub feet: DVec3,
@@ -29,94 +33,153 @@ pub struct Floor {
     pub contact: Contact,
 }
 
+/// The result of a search for the floor.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stand {
+pub(super) struct FloorHit {
     pub feet: DVec3,
-    pub footing: Footing,
-    /// How far the floor is inside the skin.
+    pub ground: GroundContact,
+    /// How far the floor is inside the skin, in metres.
     pub sunk: f64,
 }
 
+/// How far to look for the floor, and what counts as one.
 #[derive(Clone, Copy)]
-pub(super) struct Search<'a> {
+pub(super) struct FloorSearch<'a> {
     pub depth: f64,
     /// How far the capsule may slip sideways down steep faces on the way.
     pub slip: f64,
-    /// How far up a nose's normal must point.
-    pub least_nose: f64,
-    /// A nose more than a step above this is no floor.
-    pub above: Option<&'a Ground>,
+    /// How far up an edge's normal must point.
+    pub least_edge: f64,
+    pub walk: Option<Walk<'a>>,
+    pub mask: QueryMask,
+    /// Whether a round foot is lowered, whatever the character's shape.
+    pub is_round: bool,
 }
 
-impl Search<'_> {
+/// The walk that a search follows.
+#[derive(Clone, Copy)]
+pub(super) struct Walk<'a> {
+    /// The ground that it comes from. An edge more than a step above that is no floor.
+    pub from: &'a GroundPlane,
+    pub heading: DVec3,
+}
+
+impl FloorSearch<'_> {
     pub fn down(depth: f64) -> Self {
-        Self { depth, slip: 0.0, least_nose: LEAST_NOSE, above: None }
+        Self { depth, slip: 0.0, least_edge: LEAST_EDGE, walk: None, mask: QueryMask::ALL, is_round: false }
     }
+
+    /// How a contact would hold the character up by itself, if it would.
+    #[inline]
+    fn kind_of(&self, contact: &ContactPoint, rules: &GroundRules, stands_on_characters: bool) -> Option<GroundKind> {
+        let rules = &rules.at(contact);
+        let is_flat = rules.is_walkable(contact.normal);
+        if contact.source == Source::Character {
+            return (is_flat && stands_on_characters && contact.body != BodyId::ANONYMOUS)
+                .then_some(GroundKind::Character);
+        }
+        if !contact.on_edge {
+            return is_flat.then_some(GroundKind::Face);
+        }
+        if !rules.is_walkable(contact.surface_normal) {
+            return is_flat.then_some(GroundKind::Wedge);
+        }
+        let is_in_reach = self.walk.is_none_or(|walk| rules.is_within_a_step(walk.from, contact));
+        (is_in_reach && (is_flat || contact.normal.dot(rules.up) >= self.least_edge)).then_some(GroundKind::Edge)
+    }
+}
+
+/// What one sweep of a search came to.
+enum Descent {
+    /// It touched nothing.
+    Free,
+    Floor(FloorHit),
+    /// It got this far, to something with this normal that is no floor.
+    Steep(DVec3, DVec3),
 }
 
 impl Motor<'_> {
     /// The ground that the capsule would come to if it were lowered by up to `depth` metres from `feet`. There is
     /// none if it would first touch something that gives no support.
+    #[doc(alias = "FindFloor")]
     pub fn find_floor(&mut self, feet: DVec3, depth: f64) -> Option<Floor> {
         let is_sound = depth >= 0.0 && limits::is_within(feet, limits::COORDINATE);
-        let (low, search) = (feet + self.state.up * self.state.radius, Search::down(depth.min(limits::MOVE)));
-        let stand = is_sound.then(|| self.probing_from(low, |motor| motor.stand_below(feet, search)))??;
-        Some(Floor { feet: stand.feet, contact: stand.footing.contact(stand.feet) })
+        let mask = self.mask_at(feet + self.state.up * self.state.radius);
+        let search = FloorSearch { mask, ..FloorSearch::down(depth.min(limits::MOVE)) };
+        let floor = is_sound.then(|| self.floor_below(feet, search))??;
+        Some(Floor { feet: floor.feet, contact: floor.ground.contact(floor.feet) })
     }
 
     /// Lowers the character onto ground within `depth` metres, and says whether there was any.
+    #[doc(alias = "StickToFloor", alias = "apply_floor_snap", alias = "snap_to_ground")]
     pub fn snap_to_floor(&mut self, depth: f64) -> bool {
-        let stand =
-            (depth >= 0.0).then(|| self.stand_below(self.state.position, Search::down(depth.min(limits::MOVE))));
-        stand.flatten().map(|stand| self.stand_on(stand)).is_some()
+        let floor =
+            (depth >= 0.0).then(|| self.floor_below(self.state.position, FloorSearch::down(depth.min(limits::MOVE))));
+        floor.flatten().map(|floor| self.stand_on(floor)).is_some()
     }
 
     /// Lets go of the ground, so that the next is a landing. The base is left at the end of the tick.
     #[inline]
     pub fn leave_ground(&mut self) {
-        (self.state.footing, self.notes.is_airborne) = (None, true);
+        (self.state.ground, self.flags.is_airborne) = (None, true);
     }
 
+    /// Makes a floor that was found from the character's place its ground. From the air, that is a landing.
     #[inline]
-    pub(super) fn stand_on(&mut self, stand: Stand) {
-        let (up, footing) = (self.state.up, stand.footing);
-        (self.state.position, self.state.footing) = (stand.feet, Some(footing));
-        if stand.sunk > 1e-5 {
-            self.advance(up * (stand.sunk / footing.normal.dot(up)), Against::All);
+    pub(super) fn stand_on(&mut self, floor: FloorHit) {
+        let (up, ground) = (self.state.up, floor.ground);
+        if floor.feet != self.state.position {
+            self.move_swept(floor.feet);
         }
-        if std::mem::take(&mut self.notes.is_airborne) {
-            let ground = self.velocity_of(footing.body, stand.feet);
-            self.outcome.emit(Event::Landed { speed: (ground - self.state.velocity).dot(up).max(0.0) });
+        self.state.ground = Some(ground);
+        if floor.sunk > SUNK {
+            self.advance(up * (floor.sunk / ground.normal.dot(up)), QueryMask::ALL);
+        }
+        if std::mem::take(&mut self.flags.is_airborne) {
+            let surface = self.velocity_of(ground.body, floor.feet);
+            self.outcome.emit(Event::Landed { speed: (surface - self.state.velocity).dot(up).max(0.0) + 0.0 });
             if self.state.base.is_none() && self.config.platform.ride {
                 // A jump later in this tick must start from this ground's rise, not from the last base's.
-                let rise = self.inheritance(ground + self.state.frame, ground + self.state.frame).dot(up);
-                self.state.frame = math::across(self.state.frame, up) + up * rise;
+                let in_world = surface + self.state.base_velocity;
+                let rise = self.inheritance(in_world, in_world).dot(up);
+                self.state.base_velocity = math::across(self.state.base_velocity, up) + up * rise;
             }
             self.state.velocity = math::across(self.state.velocity, up);
-            (self.state.air_jumps, self.state.is_jump_held) = (0, false);
         }
+        (self.state.air_jumps, self.state.is_jump_held) = (0, false);
     }
 
+    /// The floor below feet that are at `from`.
     #[inline]
-    pub(super) fn stand_below(&mut self, from: DVec3, search: Search<'_>) -> Option<Stand> {
+    pub(super) fn floor_below(&mut self, from: DVec3, search: FloorSearch<'_>) -> Option<FloorHit> {
         let (up, radius) = (self.state.up, self.state.radius);
-        let sphere = Capsule::sphere(from + up * radius, radius);
+        let shape = if search.is_round { CharacterShape::Capsule } else { self.state.shape };
+        let foot = shape.standing(from, up, radius, 0.0);
         // The floor is nearly always close, and a short sweep meets far fewer triangles.
-        let mut motion = up * -search.depth.clamp(2.0 * TOGETHER, NEAR_GROUND);
-        let mut fraction = self.scene.sweep(sphere, motion, TOGETHER, Against::All);
-        if fraction.is_none() && search.depth > NEAR_GROUND {
-            motion = up * -search.depth;
-            fraction = self.scene.sweep(sphere, motion, TOGETHER, Against::All);
+        let whole = search.depth.max(2.0 * SHARED_SUPPORT);
+        for depth in [CLOSE_FLOOR, NEAR_GROUND, whole] {
+            // A longer sweep judges what lies at the very end of this one, along with what is just behind it.
+            let (depth, sure) =
+                if depth < whole { (depth, 1.0 - (SHARED_SUPPORT + EDGE_SLACK) / depth) } else { (whole, 1.0) };
+            match self.descend(foot, from, DVec3::ZERO, (up * -depth, sure), search) {
+                Descent::Free if depth == whole => break,
+                Descent::Free => {}
+                Descent::Floor(floor) => return Some(floor),
+                Descent::Steep(fallen, steep) => return self.slip_down(from, fallen, steep, search),
+            }
         }
         // So short a sweep only grazes an edge that is nearly beside the capsule, yet a slot of such edges holds it.
-        let Some(fraction) = fraction else { return self.wedge(from) };
-        let fallen = motion * fraction;
-        let steep = self.scene.cache.touches[0].normal;
-        self.support(from + fallen, motion.length(), search).or_else(|| self.slip_down(from, fallen, steep, search))
+        self.wedge(from, search.mask)
     }
 
     #[inline(never)]
-    fn slip_down(&mut self, from: DVec3, mut fallen: DVec3, mut steep: DVec3, search: Search<'_>) -> Option<Stand> {
+    fn slip_down(
+        &mut self,
+        from: DVec3,
+        mut fallen: DVec3,
+        mut steep: DVec3,
+        search: FloorSearch<'_>,
+    ) -> Option<FloorHit> {
         let (up, mut planes) = (self.state.up, ArrayVec::<HalfSpace, 3>::new());
         loop {
             planes.try_push(HalfSpace::through(fallen, steep)).ok()?;
@@ -126,93 +189,125 @@ impl Motor<'_> {
             if room <= 0.0 || motion.length() < TINY {
                 return None;
             }
-            let capsule = Capsule::standing(from + fallen, up, self.state.radius, self.state.height);
-            fallen += motion * self.scene.sweep(capsule, motion, TOGETHER, Against::All)?;
-            steep = self.scene.cache.touches[0].normal;
-            if let Some(stand) = self.support(from + fallen, motion.length(), search) {
-                return Some(stand);
+            let capsule = self.state.capsule_at(from + fallen, self.state.height);
+            match self.descend(capsule, from, fallen, (motion, 1.0), search) {
+                Descent::Free => return None,
+                Descent::Floor(floor) => return Some(floor),
+                Descent::Steep(further, normal) => (fallen, steep) = (further, normal),
             }
         }
     }
 
-    /// Reads the touches of a sweep that was `length` metres long.
-    #[inline]
-    fn support(&mut self, feet: DVec3, length: f64, search: Search<'_>) -> Option<Stand> {
-        let base = self.state.base();
-        let has_rivals = self.scene.cache.touches.windows(2).any(|pair| pair[0].body != pair[1].body);
-        let mut best: Option<(&Touch, Support, f64)> = None;
-        for touch in &self.scene.cache.touches {
-            let Some(support) = self.support_of(touch, search) else { continue };
-            let carries =
-                || touch.source == Source::Moving || self.body(touch.body).is_some_and(|view| view.body.is_belt());
-            let bias = if Some(touch.body) == base { BASE_BIAS } else { 0.0 };
+    /// Sweeps a shape whose feet have `fallen` from `from`, and picks the floor among what it touches. A stop
+    /// after the share `sure` of the motion counts as none.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        shape: Capsule,
+        from: DVec3,
+        fallen: DVec3,
+        (motion, sure): (DVec3, f64),
+        search: FloorSearch<'_>,
+    ) -> Descent {
+        let (rules, base, world, tick) = (self.ground_rules(), self.state.base(), self.query.world, self.query.tick);
+        let swept = self.query.sweep(shape, motion, SHARED_SUPPORT, search.mask);
+        let Some(Swept { fraction, contacts }) = swept.filter(|swept| swept.fraction <= sure) else {
+            return Descent::Free;
+        };
+        let (fallen, length, steep) = (fallen + motion * fraction, motion.length(), contacts[0].normal);
+        let has_rivals = contacts.windows(2).any(|pair| pair[0].body != pair[1].body);
+        let mut best: Option<(&ContactPoint, GroundKind, f64)> = None;
+        for contact in contacts {
+            let Some(kind) = search.kind_of(contact, &rules, self.config.collision.stand_on_characters) else {
+                continue;
+            };
+            let is_belt = || world.body(contact.body, tick).is_some_and(|view| view.body.is_belt());
             // A belt or a deck that is set flush into a floor is meant to be stood on.
-            let bias = bias + if has_rivals && carries() { 2.0 * BASE_BIAS } else { 0.0 };
-            // Any face comes before any edge.
-            let rank = touch.fraction * length + touch.gap - bias + if touch.on_edge { 1.0 } else { 0.0 };
-            if best.is_none_or(|(_, _, least)| rank < least) {
-                best = Some((touch, support, rank));
+            let carries = has_rivals && (contact.source == Source::Moving || is_belt());
+            let bias = if Some(contact.body) == base { BASE_BIAS } else { 0.0 };
+            let bias = bias + if carries { 2.0 * BASE_BIAS } else { 0.0 };
+            let distance =
+                contact.fraction * length + contact.gap - bias + if contact.on_edge { EDGE_HANDICAP } else { 0.0 };
+            if best.is_none_or(|(_, _, least)| distance < least) {
+                best = Some((contact, kind, distance));
             }
         }
+        let feet = from + fallen;
         match best {
-            Some((touch, support, _)) => {
-                let sunk = if support == Support::Face { -touch.gap } else { 0.0 };
-                Some(Stand { feet, footing: footing(touch, feet, support), sunk })
+            Some((contact, kind, _)) => {
+                let sunk = if kind == GroundKind::Face { -contact.gap * shape.growth(contact.normal) } else { 0.0 };
+                Descent::Floor(FloorHit { feet, ground: ground_at(contact, feet, kind), sunk })
             }
-            None => self.wedge(feet),
+            None => {
+                let flatter =
+                    |a: &&ContactPoint, b: &&ContactPoint| a.normal.dot(rules.up).total_cmp(&b.normal.dot(rules.up));
+                let flattest = contacts.iter().max_by(flatter).copied();
+                let floor = self.wedge(feet, search.mask).or_else(|| self.riser(feet, &flattest?, search.walk?));
+                floor.map_or(Descent::Steep(fallen, steep), Descent::Floor)
+            }
         }
     }
 
-    #[inline]
-    fn support_of(&self, touch: &Touch, search: Search<'_>) -> Option<Support> {
-        let is_flat = self.is_walkable(touch.normal);
-        if touch.source == Source::Character {
-            let may_stand = self.config.collision.stand_on_characters && touch.body != BodyId::ANONYMOUS;
-            return (is_flat && may_stand).then_some(Support::Character);
+    /// A steep contact supports a walker if it leads up to a tread within a step. One who goes down needs its foot too,
+    /// or would walk down the top of every cliff.
+    #[inline(never)]
+    fn riser(&mut self, feet: DVec3, contact: &ContactPoint, walk: Walk<'_>) -> Option<FloorHit> {
+        let (up, most) = (self.state.up, self.config.step_height + STEP_SLACK);
+        let tread = (contact.normal.dot(up) >= LEAST_EDGE).then(|| self.tread_above(feet, contact))??;
+        let goes_down = walk.heading.dot(contact.normal) > 0.0;
+        let rise = walk.from.height_of(tread.point, up).min((tread.point - walk.from.point).dot(up));
+        if rise > most || goes_down && self.foot_below(feet, contact, &tread).is_none() {
+            return None;
         }
-        if !touch.on_edge {
-            return is_flat.then_some(Support::Face);
-        }
-        if !self.is_walkable(touch.surface_normal) {
-            return is_flat.then_some(Support::Wedge);
-        }
-        let is_in_reach = search.above.is_none_or(|ground| self.is_within_a_step(ground, touch));
-        (is_in_reach && (is_flat || touch.normal.dot(self.state.up) >= search.least_nose)).then_some(Support::Nose)
+        let mut edge = *contact;
+        (edge.point, edge.surface_normal) = (tread.point, tread.normal);
+        Some(FloorHit { feet, ground: ground_at(&edge, feet, GroundKind::Edge), sunk: 0.0 })
     }
 
     /// Steep faces support the capsule if the way down between them is no steeper than walkable ground.
     #[inline(never)]
-    fn wedge(&mut self, feet: DVec3) -> Option<Stand> {
-        let (up, cos) = (self.state.up, self.slope.cos);
-        let capsule = Capsule::standing(feet, up, self.state.radius, self.state.height);
-        let touches = self.scene.touching(capsule, TOGETHER, Against::All, false);
-        let holds = |touch: &&Touch| touch.source != Source::Character || touch.normal.dot(up) < cos;
-        let plane = |touch: &Touch| HalfSpace { normal: touch.normal, offset: 0.0 };
-        let planes: ArrayVec<_, 12> = touches.iter().filter(holds).take(12).map(plane).collect();
+    fn wedge(&mut self, feet: DVec3, mask: QueryMask) -> Option<FloorHit> {
+        let (up, cos, rules) = (self.state.up, self.slope.cos, self.ground_rules());
+        let capsule = self.state.capsule_at(feet, self.state.height);
+        let is_flat = |plane: &SeparatingPlane| plane.is_flat;
+        let has_flats = capsule.is_flat() || self.query.separating_planes().iter().any(is_flat);
+        let contacts = self.query.touching(capsule, SHARED_SUPPORT, mask, false);
+        // A head is slipped off, unless something is in the way, or flat shapes leave no way down.
+        let holds = |contact: &&ContactPoint| {
+            let off = math::across(contact.normal, up);
+            let is_in_the_way = |other: &ContactPoint| other.normal != contact.normal && other.normal.dot(off) <= 0.0;
+            let is_level = has_flats && off.length() < LEAST_EDGE;
+            contact.source != Source::Character
+                || contact.normal.dot(up) < cos
+                || is_level
+                || contacts.iter().any(is_in_the_way)
+        };
+        let plane = |contact: &ContactPoint| HalfSpace { normal: contact.normal, offset: 0.0 };
+        let planes: ArrayVec<_, 12> = contacts.iter().filter(holds).take(12).map(plane).collect();
         let way_down = nearest_allowed(-up, &planes).unwrap_or_default();
-        if way_down.length() > self.slope.sin {
+        let limits = contacts.iter().filter(holds).map(|contact| rules.at(contact).slope.sin);
+        if way_down.length() > limits.fold(self.slope.sin, f64::min) {
             return None;
         }
-        let height = |touch: &&Touch| touch.normal.dot(up) - if touch.source == Source::Character { 1.0 } else { 0.0 };
-        let lowest = touches
+        let flatness = |contact: &&ContactPoint| contact.normal.dot(up);
+        let mut flattest = *contacts
             .iter()
             .filter(holds)
-            .reduce(|best, touch| if height(&touch) > height(&best) + 1e-6 { touch } else { best })?;
-        let normal = (way_down + up).normalize();
-        let footing = footing(&Touch { normal, surface_normal: normal, ..*lowest }, feet, Support::Wedge);
-        Some(Stand { feet, footing, sunk: 0.0 })
+            .reduce(|best, contact| if flatness(&contact) > flatness(&best) + WEDGE_TIE { contact } else { best })?;
+        // A wall that leans back can stop a sweep just above the edge of a step, which then needs no help.
+        if flattest.on_edge && flattest.normal.dot(up).min(flattest.surface_normal.dot(up)) >= cos {
+            return Some(FloorHit { feet, ground: ground_at(&flattest, feet, GroundKind::Edge), sunk: 0.0 });
+        }
+        flattest.normal = (way_down + up).normalize();
+        flattest.surface_normal = flattest.normal;
+        let kind = if flattest.source == Source::Character { GroundKind::Character } else { GroundKind::Wedge };
+        Some(FloorHit { feet, ground: ground_at(&flattest, feet, kind), sunk: 0.0 })
     }
 }
 
 #[inline]
-fn footing(touch: &Touch, feet: DVec3, support: Support) -> Footing {
-    let Touch { normal, body, triangle, .. } = *touch;
-    Footing {
-        normal,
-        tread: touch.surface_normal.as_vec3(),
-        offset: (touch.point - feet).as_vec3(),
-        body,
-        triangle,
-        support,
-    }
+fn ground_at(contact: &ContactPoint, feet: DVec3, kind: GroundKind) -> GroundContact {
+    let ContactPoint { normal, body, triangle, .. } = *contact;
+    let (surface_normal, offset) = (contact.surface_normal.as_vec3(), (contact.point - feet).as_vec3());
+    GroundContact { normal, surface_normal, offset, body, triangle, kind }
 }

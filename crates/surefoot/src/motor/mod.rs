@@ -1,46 +1,52 @@
-//! What a mode moves with: sweeps, sliding, the floor, steps, bases and getting out of overlap.
+//! What a mode moves with. The motor changes a character's state, and asks `collision` what is in the way.
+//!
+//! | when in a tick | files |
+//! | --- | --- |
+//! | Before the mode | `ride` (carried and pushed), `depenetrate`, `resize`, `up_axis` |
+//! | On the ground | `ledge_guard` and `walk`, which use `step`, `ground_move`, `floor`, `stairs` and `ground_plane` |
+//! | Off it | `slide` |
+//! | At any time | `glance`, `probe`, `volumes`, `wall_jumps`, `models` |
+//! | After the mode | `wrap_up`, which uses `base`, `plane_lock` and `impulses`; in a crowd, `displace` |
 
 mod base;
-mod cache;
+mod depenetrate;
+mod displace;
 mod floor;
+mod glance;
+mod ground_move;
+mod ground_plane;
 mod impulses;
-mod lean;
+mod ledge_guard;
 pub mod models;
-mod overlap;
-mod patch;
+mod plane_lock;
 mod probe;
+mod resize;
 mod ride;
-mod scene;
-mod size;
+mod runtime;
 mod slide;
+mod stairs;
 mod step;
-mod touch;
+mod up_axis;
 mod volumes;
 mod walk;
+mod wall_jumps;
 mod wrap_up;
 
 use glam::DVec3;
 
-pub(crate) use self::cache::{Cache, Fence, Scratch};
 pub use self::floor::Floor;
-pub(crate) use self::patch::Primitive;
-pub(crate) use self::ride::Lower;
-use self::scene::{Against, Scene, Sight};
-use self::touch::Touch;
+use self::ground_plane::GroundRules;
+pub(crate) use self::ride::CarrierMotion;
+use self::runtime::{GroundFlags, ModeRequests, RideResult};
+pub(crate) use self::runtime::{Runtime, Sleep, SlopeLimit};
 pub use self::volumes::Immersion;
-use crate::character::{Config, Contact, ContactKind, CoreState, Event, LayeredMove, Outcome, Timers};
+use crate::collision::{BodyFilter, CollisionQuery, ContactPoint, Outlook, QueryMask};
+use crate::config::Config;
+use crate::data::{Contact, ContactKind, CoreState, Event, LayeredMove, Outcome, Timers};
 use crate::geometry::math;
+use crate::tolerances::{LEAST_HEADING, SAME_CONTACT, TINY};
 use crate::world::{BodyId, BodyView, Hit, Tick, World};
 use crate::{Error, limits};
-
-/// A capsule rests this many metres from what it touches.
-pub(crate) const SKIN: f64 = 0.004;
-/// An edge may graze this far into the skin.
-const EDGE_SLACK: f64 = 0.001;
-/// Ground this many metres below the feet is near enough to be stood on without a fall.
-pub(crate) const NEAR_GROUND: f64 = 0.02;
-/// A move shorter than this many metres is no move.
-const TINY: f64 = 1e-9;
 
 /// What a move came to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,58 +63,6 @@ impl Moved {
     const FREE: Self = Self { fraction: 1.0, hit: None };
 }
 
-/// What the parts of one tick tell each other.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Notes {
-    /// What is kept of the base's velocity on leaving it now.
-    inherited: DVec3,
-    /// It spares a second look-up of the floor.
-    base_grip: Option<(BodyId, f64)>,
-    /// The base, if it is known to have no mass.
-    firm_base: Option<BodyId>,
-    /// Upward acceleration from push volumes.
-    updraught: f64,
-    /// The body's up axis and heading.
-    lean_to: Option<(DVec3, DVec3)>,
-    pub was_pushed: bool,
-    /// It was teleported, and found its place on this tick.
-    pub was_settled: bool,
-    /// Something walkable pushed it from below.
-    is_lifted: bool,
-    /// It overlaps nothing fixed.
-    is_clear: bool,
-    /// The next ground is a landing.
-    is_airborne: bool,
-    pub was_grounded: bool,
-    drops_drift: bool,
-}
-
-/// The sine and cosine of the steepest walkable slope.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SlopeLimit {
-    sin: f64,
-    cos: f64,
-}
-
-impl SlopeLimit {
-    pub fn of(config: &Config) -> Self {
-        // A ramp built at exactly the limit is walkable, even from f32 vertices.
-        let (sin, cos) = math::sin_cos(config.max_slope + 1e-3);
-        Self { sin, cos }
-    }
-}
-
-/// All of a character that is not its mode or its game's data.
-#[derive(Clone, Debug)]
-pub(crate) struct Rig {
-    pub config: std::sync::Arc<Config>,
-    pub slope: SlopeLimit,
-    pub id: BodyId,
-    pub notes: Notes,
-    pub cache: Cache,
-    pub outcome: Outcome,
-}
-
 /// Moves one character during one tick. Modes get one in their [`Context`](crate::modes::Context), and
 /// [`Character::drive`](crate::Character::drive) lends one for use alone.
 ///
@@ -120,22 +74,25 @@ pub struct Motor<'a> {
     state: &'a mut CoreState,
     config: &'a Config,
     slope: SlopeLimit,
-    scene: Scene<'a>,
-    notes: &'a mut Notes,
+    query: CollisionQuery<'a>,
+    ride: &'a mut RideResult,
+    flags: &'a mut GroundFlags,
+    requests: &'a mut ModeRequests,
     outcome: &'a mut Outcome,
     dt: f64,
 }
 
 impl<'a> Motor<'a> {
     #[inline]
-    pub(crate) fn new(state: &'a mut CoreState, rig: &'a mut Rig, world: &'a dyn World, tick: Tick) -> Self {
-        let Rig { config, slope, id, notes, cache, outcome } = rig;
+    pub(crate) fn new(state: &'a mut CoreState, runtime: &'a mut Runtime, world: &'a dyn World, tick: Tick) -> Self {
+        let Runtime { config, slope, id, mask, ride, ground: flags, requests, cache, sleep, outcome } = runtime;
+        *sleep = None;
         let (config, dt) = (&**config, tick.dt().min(limits::TIME_STEP));
-        let sight = Sight { collision: &config.collision, id: *id };
-        let heading = (state.velocity + state.frame) * dt;
-        let (home, reach) = (state.capsule().bounds(), config.step_height);
-        let scene = Scene { world, tick, cache, sight, up: state.up, home, heading, reach, phase: 1.0 };
-        Self { state, config, slope: *slope, scene, notes, outcome, dt }
+        let filter = BodyFilter { collision: &config.collision, mask: *mask, id: *id };
+        let heading = (state.velocity + state.base_velocity) * dt;
+        let outlook = Outlook { home: state.capsule(), heading, reach: config.step_height };
+        let query = CollisionQuery::new(world, tick, cache, filter, state.up, outlook);
+        Self { state, config, slope: *slope, query, ride, flags, requests, outcome, dt }
     }
 
     /// The character as it is at this point of the tick.
@@ -152,18 +109,18 @@ impl<'a> Motor<'a> {
 
     /// The world, for [`Queries`](crate::Queries) that must see more than the character does.
     pub fn world(&self) -> &'a dyn World {
-        self.scene.world
+        self.query.world
     }
 
     /// The tick that is being played.
     pub fn tick(&self) -> Tick {
-        self.scene.tick
+        self.query.tick
     }
 
     /// A body during this tick.
     #[inline]
     pub fn body(&self, id: BodyId) -> Option<BodyView<'a>> {
-        self.scene.world.body(id, self.scene.tick)
+        self.query.world.body(id, self.query.tick)
     }
 
     /// The feet.
@@ -194,15 +151,15 @@ impl<'a> Motor<'a> {
     /// it negative.
     #[inline]
     pub fn gravity(&self) -> f64 {
-        self.config.gravity * self.state.gravity_scale() - self.notes.updraught
+        self.config.gravity * self.state.gravity_scale() - self.ride.updraught
     }
 
     /// The grip of the ground, or 1 in the air.
     #[inline]
     pub fn grip(&self) -> f64 {
-        match (&self.state.footing, self.notes.base_grip) {
-            (Some(footing), Some((base, grip))) if footing.body == base => grip,
-            (Some(footing), _) => self.body(footing.body).map_or(1.0, |view| view.body.grip()),
+        match (&self.state.ground, self.ride.base) {
+            (Some(ground), Some(base)) if ground.body == base.body => base.grip,
+            (Some(ground), _) => self.body(ground.body).map_or(1.0, |view| view.body.grip()),
             (None, _) => 1.0,
         }
     }
@@ -216,7 +173,7 @@ impl<'a> Motor<'a> {
     /// Turns the facing to a direction. One with no part across the up axis is ignored.
     pub fn face(&mut self, direction: DVec3) {
         let level = math::across(direction, self.state.up);
-        if level.is_finite() && level.length_squared() > 1e-12 * direction.length_squared() {
+        if level.is_finite() && level.length_squared() > LEAST_HEADING * direction.length_squared() {
             self.state.forward = level.normalize_or(self.state.forward);
         }
     }
@@ -224,7 +181,7 @@ impl<'a> Motor<'a> {
     /// Leans and turns the drawn body toward these directions, leaving the capsule and the facing alone. It rights
     /// itself on ticks without this call.
     pub fn lean_to(&mut self, body_up: DVec3, body_forward: DVec3) {
-        self.notes.lean_to = body_up.try_normalize().zip(body_forward.try_normalize());
+        self.requests.lean_to = body_up.try_normalize().zip(body_forward.try_normalize());
     }
 
     /// The character's countdowns.
@@ -261,16 +218,25 @@ impl<'a> Motor<'a> {
         self.state.set_gravity_scale(scale)
     }
 
+    /// Points the up axis, and gravity against it, another way. The capsule turns on the next tick that it has room to.
+    ///
+    /// # Errors
+    /// As for [`CoreState::set_up`].
+    pub fn set_up(&mut self, up: DVec3) -> Result<(), Error> {
+        self.state.set_up(up)
+    }
+
     /// Reports an event in this tick's outcome.
     pub fn emit(&mut self, event: Event) {
         self.outcome.emit(event);
     }
 
     /// Moves as far as is free, and says what stopped it. Velocity is left alone, and the ground is let go.
+    #[doc(alias = "SafeMoveUpdatedComponent", alias = "move_and_collide")]
     pub fn safe_move(&mut self, displacement: DVec3) -> Option<Hit> {
-        let displacement = self.bounded(displacement, limits::MOVE);
-        self.state.footing = None;
-        let hit = self.advance(displacement, Against::All)?.hit(displacement.length());
+        let displacement = self.bounded(self.in_plane(displacement), limits::MOVE);
+        self.state.ground = None;
+        let hit = self.advance(displacement, QueryMask::ALL)?.hit(displacement.length());
         self.note_contact(&hit);
         Some(hit)
     }
@@ -279,7 +245,7 @@ impl<'a> Motor<'a> {
     pub fn pass_through(&mut self, displacement: DVec3) {
         let displacement = self.bounded(displacement, limits::MOVE);
         self.state.position += displacement;
-        (self.state.footing, self.notes.is_clear) = (None, false);
+        self.state.ground = None;
     }
 
     #[inline]
@@ -289,7 +255,7 @@ impl<'a> Motor<'a> {
 
     /// Whether it has let go of the ground, rather than merely not looked for it.
     pub(crate) fn is_airborne(&self) -> bool {
-        self.notes.is_airborne
+        self.flags.is_airborne
     }
 
     /// The tick's length, within the limit.
@@ -298,21 +264,50 @@ impl<'a> Motor<'a> {
         self.dt
     }
 
+    #[inline]
+    fn ground_rules(&self) -> GroundRules {
+        GroundRules { up: self.state.up, slope: self.slope, step_height: self.config.step_height }
+    }
+
+    /// Whether a normal of a contact is flat enough to walk on, by the limit of the body that is touched.
+    #[inline]
+    fn is_walkable_at(&self, contact: &ContactPoint, normal: DVec3) -> bool {
+        self.ground_rules().at(contact).is_walkable(normal)
+    }
+
+    /// Moves as far along `motion` as is free, and gives what stopped it.
     #[inline(always)]
-    fn advance(&mut self, motion: DVec3, against: Against) -> Option<Touch> {
+    fn advance(&mut self, motion: DVec3, mask: QueryMask) -> Option<ContactPoint> {
         if motion.length_squared() < TINY * TINY {
             return None;
         }
-        let touch = self.scene.cast(self.state.capsule(), motion, against);
-        self.state.position += touch.as_ref().map_or(motion, |touch| motion * touch.fraction);
-        touch
+        let contact = self.query.cast(self.state.capsule(), motion, mask);
+        self.move_swept(self.state.position + contact.as_ref().map_or(motion, |contact| motion * contact.fraction));
+        contact
     }
 
-    #[inline]
+    /// Puts the feet at a place that sweeps have led to. Setting the position directly is right too, and costs a test
+    /// for overlap on the next tick.
+    #[inline(always)]
+    fn move_swept(&mut self, feet: DVec3) {
+        let from = self.state.capsule();
+        self.state.position = feet;
+        self.query.note_swept(&from, self.state.capsule());
+    }
+
+    /// A vector from a mode, made finite and no longer than `most`.
+    #[inline(always)]
     fn bounded(&mut self, vector: DVec3, most: f64) -> DVec3 {
         if vector.length_squared() <= most * most {
             return vector;
         }
+        self.cut_short(vector.x, vector.y, vector.z, most)
+    }
+
+    /// It takes plain numbers, so that the caller's vector can stay in registers.
+    #[cold]
+    fn cut_short(&mut self, x: f64, y: f64, z: f64, most: f64) -> DVec3 {
+        let vector = DVec3::new(x, y, z);
         if !vector.is_finite() {
             return DVec3::ZERO;
         }
@@ -320,11 +315,13 @@ impl<'a> Motor<'a> {
         (vector / vector.abs().max_element()).normalize() * most
     }
 
+    /// Lists a wall or a ceiling in the outcome.
     fn note_contact(&mut self, hit: &Hit) {
         let is_ceiling = hit.normal.dot(self.state.up) < -std::f64::consts::FRAC_1_SQRT_2;
         let contact = Contact::of(hit, if is_ceiling { ContactKind::Ceiling } else { ContactKind::Wall });
         let contacts = &mut self.outcome.contacts;
-        let is_known = contacts.iter().any(|known| known.body == hit.body && known.normal.dot(hit.normal) > 0.99);
+        let is_known =
+            contacts.iter().any(|known| known.body == hit.body && known.normal.dot(hit.normal) > SAME_CONTACT);
         // The last place is kept for the floor.
         if !is_known && contacts.remaining_capacity() > 1 && hit.normal.dot(self.state.up) < self.slope.cos {
             contacts.push(contact);

@@ -2,9 +2,12 @@
 
 use glam::DVec3;
 
-use crate::character::Config;
-use crate::character::config::{Model, Walk};
+use crate::config::{Config, Model, Walk};
 use crate::geometry::math;
+use crate::tolerances::{LEAST_DRAG, LEAST_SPEED};
+
+/// The share of the squared top speed above which the Unreal model brakes.
+const OVER_SPEED: f64 = 1.01;
 
 /// A velocity at the end of a time step, and the ground covered during it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +36,7 @@ pub fn approach(velocity: DVec3, target: DVec3, rate: f64, dt: f64) -> Motion {
 
 /// A constant `acceleration` against a `drag` per second, solved exactly.
 pub fn drag(velocity: DVec3, acceleration: DVec3, drag: f64, dt: f64) -> Motion {
-    if drag * dt < 1e-6 {
+    if drag * dt < LEAST_DRAG {
         let end = velocity + (acceleration - velocity * drag) * dt;
         return Motion { velocity: end, displacement: (velocity + end) * (0.5 * dt) };
     }
@@ -55,7 +58,12 @@ pub fn ground(walk: &Walk, velocity: DVec3, wish: DVec3, top_speed: f64, grip: f
             let speed = velocity.length();
             let loss = walk.friction * speed.max(walk.stop_speed) * grip * dt;
             let slowed = if speed > loss { velocity * (1.0 - loss / speed) } else { DVec3::ZERO };
-            push_along(slowed, wish * top_speed, f64::INFINITY, walk.acceleration / walk.speed.max(1e-9) * grip * dt)
+            push_along(
+                slowed,
+                wish * top_speed,
+                f64::INFINITY,
+                walk.acceleration / walk.speed.max(LEAST_SPEED) * grip * dt,
+            )
         }
     };
     Motion { velocity, displacement: velocity * dt }
@@ -70,7 +78,9 @@ pub fn air(config: &Config, velocity: DVec3, wish: DVec3, top_speed: f64, dt: f6
     let (air, speed) = (&config.air, velocity.length());
     let gain = air.acceleration * dt * if speed < air.boost_below { air.boost } else { 1.0 };
     match air.model {
-        Model::Quake => push_along(velocity, wish * top_speed, air.max_wish_speed, gain / config.walk.speed.max(1e-9)),
+        Model::Quake => {
+            push_along(velocity, wish * top_speed, air.max_wish_speed, gain / config.walk.speed.max(LEAST_SPEED))
+        }
         Model::Linear | Model::Unreal => {
             (velocity + wish * gain).clamp_length_max(speed.max(top_speed * wish.length()))
         }
@@ -86,13 +96,13 @@ fn push_along(velocity: DVec3, wanted: DVec3, cap: f64, share: f64) -> DVec3 {
 fn steer_and_brake(walk: &Walk, velocity: DVec3, wish: DVec3, top_speed: f64, dt: f64) -> DVec3 {
     let (speed, most) = (velocity.length(), top_speed * wish.length());
     let Some(direction) = wish.try_normalize() else { return brake(walk, velocity, dt) };
-    let velocity = if speed * speed > 1.01 * most * most {
+    let velocity = if speed * speed > OVER_SPEED * most * most {
         let braked = brake(walk, velocity, dt);
         if braked.length() < most && velocity.dot(wish) > 0.0 { velocity * (most / speed) } else { braked }
     } else {
         velocity + (direction * speed - velocity) * (walk.friction * dt).min(1.0)
     };
-    let limit = if velocity.length_squared() > 1.01 * most * most { velocity.length() } else { most };
+    let limit = if velocity.length_squared() > OVER_SPEED * most * most { velocity.length() } else { most };
     (velocity + wish * (walk.acceleration * dt)).clamp_length_max(limit)
 }
 

@@ -21,6 +21,11 @@ pub enum Volume {
     /// Wind or a current, in the body's axes. Across a character's up axis it is a velocity in metres a second, and
     /// along it an acceleration in metres a second squared.
     Push(DVec3),
+    /// A gravity room: this direction, in the body's axes, is the up axis of a character whose middle is in it. Of
+    /// several volumes that set the up axis, the smallest counts.
+    Up(DVec3),
+    /// A planet's field: the up axis points away from the body's origin.
+    UpOutward,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +53,8 @@ pub struct Body {
     volume: Option<Volume>,
     mass: Option<f64>,
     owner: Option<BodyId>,
+    max_slope: Option<f64>,
+    is_one_way: bool,
 }
 
 impl Body {
@@ -66,6 +73,8 @@ impl Body {
             volume: None,
             mass: None,
             owner: None,
+            max_slope: None,
+            is_one_way: false,
         }
     }
 
@@ -125,6 +134,20 @@ impl Body {
     /// Scales acceleration, braking and a slide's drag on it: 1 is ordinary ground, 0.1 is ice. From 0 to 1000.
     pub fn with_grip(self, grip: f64) -> Self {
         Self { grip, ..self }
+    }
+
+    /// Gives it a slope limit of its own, from 0° to 89°, in place of each character's `max_slope`: a low one for scree
+    /// or ice, and a high one for a net.
+    #[doc(alias = "WalkableSlopeOverride")]
+    pub fn with_max_slope(self, degrees: impl Into<Option<f64>>) -> Self {
+        Self { max_slope: degrees.into(), ..self }
+    }
+
+    /// Makes it solid only to feet that come from its own +Y side, and that do not hold [drop](crate::Button::DROP).
+    /// [`Queries`](crate::Queries) still meet all of it.
+    #[doc(alias = "one_way_collision", alias = "PlatformEffector2D")]
+    pub fn one_way(self, is_one_way: bool) -> Self {
+        Self { is_one_way, ..self }
     }
 
     /// Makes it a belt: its surface moves at this many metres a second, in its own axes, and it does not.
@@ -198,6 +221,18 @@ impl Body {
         self.grip
     }
 
+    /// Its own slope limit, in degrees.
+    #[inline]
+    pub fn max_slope(&self) -> Option<f64> {
+        self.max_slope
+    }
+
+    /// Whether it is solid only from its own +Y side.
+    #[inline]
+    pub fn is_one_way(&self) -> bool {
+        self.is_one_way
+    }
+
     /// Its surface's velocity in its own axes, in metres a second.
     #[inline]
     pub fn surface_velocity(&self) -> DVec3 {
@@ -238,6 +273,10 @@ impl Body {
         limits::vector("the surface velocity", self.surface_velocity, limits::SPEED)?;
         limits::vector("the surface spin", self.surface_spin, 1e6)?;
         limits::number("the mass", self.mass.unwrap_or(1.0), 1e-9, 1e30)?;
+        limits::number("the max slope", self.max_slope.unwrap_or(0.0), 0.0, 89.0)?;
+        if let Some(Volume::Up(axis)) = self.volume {
+            limits::direction("the up axis", axis)?;
+        }
         if let Some(Volume::Push(push)) = self.volume {
             limits::vector("the push", push, limits::SPEED)?;
         }

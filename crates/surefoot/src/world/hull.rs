@@ -3,56 +3,43 @@
 use glam::DVec3;
 
 use super::mesh::Mesh;
+use super::quickhull::{self, GRID};
 use super::tessellation::Triangles;
 use crate::Error;
 use crate::geometry::{Aabb, HalfSpace, Triangle, math};
+use crate::tolerances::{FLAT_HULL, SAME_SIDE};
 
-/// The hull's faces over the original points, in an order that depends on nothing but those points.
+/// The hull's faces over the original points. They and their order depend on nothing but those points.
 pub(super) fn convex_hull(points: &[DVec3]) -> Result<Triangles, Error> {
     let flat = || Error::invalid("a convex hull", "needs four points that do not lie in one plane");
-    let inside = inner_point(points).ok_or_else(flat)?;
-    // The library works in f32, so it gets the points centred and stretched to a unit box. That keeps the faces.
+    let tetrahedron = large_tetrahedron(points).ok_or_else(flat)?;
+    // Stretching the points to fill the grid keeps the faces.
     let bounds = Aabb::around(points.iter().copied());
-    let rounded = |point: &DVec3| ((*point - bounds.centre()) / bounds.size()).as_vec3().to_array();
-    let cloud: Vec<parry3d::math::Vector> = points.iter().map(|point| rounded(point).into()).collect();
-    let (corners, faces) = parry3d::transformation::try_convex_hull(&cloud).map_err(|_| flat())?;
-
-    let mut by_x: Vec<u32> = (0..points.len() as u32).collect();
-    by_x.sort_by(|&a, &b| cloud[a as usize].x.total_cmp(&cloud[b as usize].x));
-    let original = |corner: &parry3d::math::Vector| {
-        let from = by_x.partition_point(|&index| cloud[index as usize].x < corner.x - 1e-4);
-        let near = by_x[from..].iter().take_while(|&&index| cloud[index as usize].x <= corner.x + 1e-4);
-        let distance = |index: &&u32| cloud[**index as usize].distance_squared(*corner);
-        near.min_by(|a, b| distance(a).total_cmp(&distance(b))).copied()
-    };
-    let originals: Vec<u32> = corners.iter().map(original).collect::<Option<_>>().ok_or_else(flat)?;
-    let outward = |face: &[u32; 3]| {
-        let mut face = face.map(|corner| originals[corner as usize]);
-        face.sort_unstable();
-        let triangle = Triangle::new(face.map(|corner| points[corner as usize]), true)?;
-        if triangle.normal.dot(triangle.corners[0] - inside) < 0.0 {
-            face.swap(1, 2);
-        }
-        Some(face)
-    };
-    let mut faces: Vec<[u32; 3]> = faces.iter().filter_map(outward).collect();
+    let on_grid = |point: &DVec3| ((*point - bounds.min) / bounds.size() * GRID).as_i64vec3();
+    let mut faces = quickhull::faces(&points.iter().map(on_grid).collect::<Vec<_>>(), tetrahedron);
+    faces.retain(|face| Triangle::new(face.map(|corner| points[corner as usize]), true).is_some());
+    for face in &mut faces {
+        let lowest = (0..3).min_by_key(|&corner| face[corner]).unwrap_or(0);
+        face.rotate_left(lowest);
+    }
     faces.sort_unstable();
-    faces.dedup();
     if faces.len() < 4 { Err(flat()) } else { Ok((points.to_vec(), faces)) }
 }
 
-/// The middle of a large tetrahedron of the points, or `None` if they have no volume to speak of.
-fn inner_point(points: &[DVec3]) -> Option<DVec3> {
-    let first = *points.first()?;
-    let furthest = |measure: &dyn Fn(DVec3) -> f64| {
-        points.iter().map(|&point| point - first).max_by(|a, b| measure(*a).total_cmp(&measure(*b)))
+/// Four of the points that are far apart, or `None` if they have no volume to speak of.
+fn large_tetrahedron(points: &[DVec3]) -> Option<[u32; 4]> {
+    let furthest = |from: DVec3, measure: &dyn Fn(DVec3) -> f64| {
+        let offsets = (0..).zip(points).map(|(index, &point)| (index, point - from));
+        offsets.max_by(|a: &(u32, DVec3), b| measure(a.1).total_cmp(&measure(b.1)))
     };
-    let long = furthest(&DVec3::length_squared)?;
+    let (a, _) = furthest(*points.first()?, &DVec3::length_squared)?;
+    let corner = points[a as usize];
+    let (b, long) = furthest(corner, &DVec3::length_squared)?;
     let along = long.try_normalize()?;
-    let wide = furthest(&|offset| math::across(offset, along).length_squared())?;
+    let (c, wide) = furthest(corner, &|offset| math::across(offset, along).length_squared())?;
     let normal = along.cross(wide).try_normalize()?;
-    let tall = furthest(&|offset| offset.dot(normal).abs())?;
-    (tall.dot(normal).abs() > 1e-5 * long.length()).then(|| first + (long + wide + tall) / 4.0)
+    let (d, tall) = furthest(corner, &|offset| offset.dot(normal).abs())?;
+    (tall.dot(normal).abs() > FLAT_HULL * long.length()).then_some([a, b, c, d])
 }
 
 /// One outward half-space for each flat side of a convex mesh.
@@ -62,7 +49,7 @@ pub(super) fn planes_of(mesh: &Mesh) -> Vec<HalfSpace> {
         Some(HalfSpace::through(triangle.corners[0], triangle.normal))
     };
     let mut planes: Vec<HalfSpace> = mesh.indices().into_iter().filter_map(plane).collect();
-    planes.dedup_by(|next, kept| next.normal.dot(kept.normal) > 1.0 - 1e-12);
+    planes.dedup_by(|next, kept| next.normal.dot(kept.normal) > SAME_SIDE);
     planes.shrink_to_fit();
     planes
 }

@@ -4,6 +4,7 @@ use glam::DVec3;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use crate::geometry::{Aabb, Pose};
+use crate::tolerances::TINY;
 
 /// Neighbouring triangles share a leaf, which makes the tree a quarter of the size and quicker to build.
 const LEAF: usize = 4;
@@ -75,21 +76,25 @@ impl Mesh {
     }
 
     /// Visits every triangle whose own box passes `is_near`, which must pass any box that holds one that it passes.
-    pub fn visit_where(&self, is_near: impl Fn(&Aabb) -> bool, visit: impl FnMut([DVec3; 3], u32)) {
+    pub fn visit_where(&self, is_near: impl Fn(&Aabb) -> bool, mut visit: impl FnMut([DVec3; 3], u32)) {
         let is_node_near = |min: [f32; 3], max: [f32; 3]| {
             is_near(&Aabb { min: min.map(f64::from).into(), max: max.map(f64::from).into() })
         };
-        self.search(is_node_near, &is_near, visit);
+        self.search(is_node_near, &is_near, |corners, index| {
+            visit(corners, index);
+            false
+        });
     }
 
+    /// Visits the triangles whose boxes meet `bounds` until one `is_last`, and says whether one was.
     #[inline]
-    pub fn visit_within(&self, bounds: &Aabb, visit: impl FnMut([DVec3; 3], u32)) {
+    pub fn any_within(&self, bounds: &Aabb, is_last: impl FnMut([DVec3; 3], u32) -> bool) -> bool {
         let rounded = bounds.to_parry();
         let (low, high) = (rounded.mins.to_array(), rounded.maxs.to_array());
         let is_node_near = |min: [f32; 3], max: [f32; 3]| {
             (0..3).fold(true, |is_near, axis| is_near & (min[axis] <= high[axis]) & (low[axis] <= max[axis]))
         };
-        self.search(is_node_near, |triangle| triangle.intersects(bounds), visit);
+        self.search(is_node_near, |triangle| triangle.intersects(bounds), is_last)
     }
 
     #[inline]
@@ -97,21 +102,19 @@ impl Mesh {
         &self,
         is_node_near: impl Fn([f32; 3], [f32; 3]) -> bool,
         is_near: impl Fn(&Aabb) -> bool,
-        mut visit: impl FnMut([DVec3; 3], u32),
-    ) {
+        mut is_last: impl FnMut([DVec3; 3], u32) -> bool,
+    ) -> bool {
         let mut scan = |faces: &[Face]| {
-            for face in faces {
+            faces.iter().any(|face| {
                 let [a, b, c] = self.corners(face);
-                if is_near(&Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }) {
-                    visit([a, b, c], face.index);
-                }
-            }
+                is_near(&Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }) && is_last([a, b, c], face.index)
+            })
         };
         let Some(tree) = &self.tree else { return scan(&self.faces) };
-        for leaf in tree.leaves(|node| is_node_near(node.mins().to_array(), node.maxs().to_array())) {
+        tree.leaves(|node| is_node_near(node.mins().to_array(), node.maxs().to_array())).any(|leaf| {
             let first = leaf as usize * LEAF;
-            scan(&self.faces[first..self.faces.len().min(first + LEAF)]);
-        }
+            scan(&self.faces[first..self.faces.len().min(first + LEAF)])
+        })
     }
 
     #[inline]
@@ -124,7 +127,7 @@ impl Mesh {
 /// The triangles' numbers along a Morton curve through their boxes' centres.
 fn spatial_order(vertices: &[DVec3], triangles: &[[u32; 3]]) -> impl Iterator<Item = u32> {
     let bounds = Aabb::around(vertices.iter().copied());
-    let cells_per_metre = f64::from((1 << 21) - 1) / bounds.size().max_element().max(1e-9);
+    let cells_per_metre = f64::from((1 << 21) - 1) / bounds.size().max_element().max(TINY);
     let code = |corners: &[u32; 3]| {
         let centre = Aabb::around(corners.map(|corner| vertices[corner as usize])).centre();
         let cell = ((centre - bounds.min) * cells_per_metre).as_u64vec3();

@@ -1,20 +1,26 @@
 //! What characters collide with: the [`World`] trait, shapes, bodies, paths and the built-in world.
 
+mod ahead;
 mod body;
 mod builtin;
+mod drawn;
+mod extent;
 mod hull;
 mod layers;
 mod mesh;
 mod path;
 mod query;
+mod quickhull;
 mod shape;
 mod tessellation;
 mod tick;
 mod view;
 
 pub use crate::id::BodyId;
+pub(crate) use ahead::WorldAhead;
 pub use body::{Body, Volume};
 pub use builtin::BuiltinWorld;
+pub use drawn::DrawnWorld;
 pub use layers::Layers;
 pub use path::{Key, Path, Repeat, Trajectory};
 pub use query::{Filter, Hit, Overlap, Queries};

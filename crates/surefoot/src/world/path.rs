@@ -6,11 +6,10 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Pose, math};
+use super::extent::{Extent, Turning};
+use crate::geometry::{Aabb, Pose, math};
+use crate::tolerances::{CLOCK_SLACK, SAME_ROTATION, TINY};
 use crate::{Error, limits};
-
-/// A tick that ends within this many seconds of a cut has reached it, whatever the rounding.
-const TIME_SLACK: f64 = 1e-9;
 
 /// Motion that a game or a file format defines. Wrap it with [`Path::custom`].
 pub trait Trajectory: Debug + Send + Sync + 'static {
@@ -38,8 +37,8 @@ pub enum Repeat {
     PingPong,
 }
 
-/// A pose at a time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A pose at a time. Its serde form is for packets between builds of one release.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Key {
     time: f64,
@@ -70,13 +69,13 @@ impl Key {
 
     fn is_elsewhere(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.pose(), other.pose());
-        ours.position.distance(theirs.position) > 1e-9 || ours.rotation.dot(theirs.rotation).abs() < 1.0 - 1e-14
+        ours.position.distance(theirs.position) > TINY || ours.rotation.dot(theirs.rotation).abs() < SAME_ROTATION
     }
 }
 
 /// A body's pose over time. Cloning it is cheap.
 #[derive(Clone, Debug)]
-pub struct Path(Arc<dyn Trajectory>);
+pub struct Path(Arc<dyn Trajectory>, Option<Arc<Extent>>);
 
 impl Path {
     /// Constant motion from `start`: metres a second, and an axis through the body's origin scaled to degrees a second.
@@ -84,11 +83,12 @@ impl Path {
     /// # Errors
     /// If a number is not finite or is past the [`limits`].
     pub fn steady(start: impl Into<Pose>, velocity: impl Into<DVec3>, spin: impl Into<DVec3>) -> Result<Self, Error> {
-        Ok(Self::custom(Steady {
+        let steady = Steady {
             start: start.into().checked()?,
             velocity: limits::vector("the velocity", velocity.into(), limits::SPEED)?,
             spin: limits::vector("the spin", spin.into(), 1e6)?,
-        }))
+        };
+        Ok(Self::within(steady.extent(), steady))
     }
 
     /// Straight lines between keys. The body waits at the first key until its time.
@@ -128,12 +128,27 @@ impl Path {
                 2.0 * last.time
             }
         };
-        Ok(Self::custom(Keyed { keys, cuts, period }))
+        let keyed = Keyed { keys, cuts, period };
+        Ok(Self::within(keyed.extent(), keyed))
     }
 
-    /// Any other motion.
+    /// Any other motion. The built-in world follows it on every tick, and the kinds above only while somebody is near.
     pub fn custom(trajectory: impl Trajectory) -> Self {
-        Self(Arc::new(trajectory))
+        Self(Arc::new(trajectory), None)
+    }
+
+    fn within(extent: Extent, trajectory: impl Trajectory) -> Self {
+        Self(Arc::new(trajectory), Some(Arc::new(extent)))
+    }
+
+    pub(super) fn extent(&self) -> Option<&Extent> {
+        self.1.as_deref()
+    }
+
+    /// The same motion, begun at `start` seconds instead of 0. Until then the body waits at its first pose.
+    #[must_use]
+    pub fn starting_at(&self, start: f64) -> Self {
+        Self(Arc::new(Delayed { path: self.clone(), start }), self.1.clone())
     }
 
     /// The pose at `time` seconds.
@@ -148,10 +163,43 @@ impl Path {
 }
 
 #[derive(Debug)]
+struct Delayed {
+    path: Path,
+    start: f64,
+}
+
+impl Delayed {
+    fn own_time(&self, time: f64) -> f64 {
+        if time > self.start { time - self.start } else { 0.0 }
+    }
+}
+
+impl Trajectory for Delayed {
+    fn pose(&self, time: f64) -> Pose {
+        self.path.pose(self.own_time(time))
+    }
+
+    fn is_cut(&self, from: f64, to: f64) -> bool {
+        to > self.start && self.path.is_cut(self.own_time(from), self.own_time(to))
+    }
+}
+
+#[derive(Debug)]
 struct Steady {
     start: Pose,
     velocity: DVec3,
     spin: DVec3,
+}
+
+impl Steady {
+    fn extent(&self) -> Extent {
+        let rotation = self.start.rotation;
+        Extent {
+            route: Aabb::new(DVec3::NEG_INFINITY, DVec3::INFINITY),
+            velocities: Aabb::around([self.velocity]),
+            turning: self.spin.try_normalize().map_or(Turning::Never(rotation), |axis| Turning::About(rotation, axis)),
+        }
+    }
 }
 
 impl Trajectory for Steady {
@@ -169,15 +217,35 @@ struct Keyed {
 }
 
 impl Keyed {
+    fn extent(&self) -> Extent {
+        let legs = self.keys.windows(2).filter(|pair| !pair[1].is_cut);
+        let velocities = legs.map(|pair| (pair[1].position - pair[0].position) / (pair[1].time - pair[0].time));
+        let degrees = Aabb::around(self.keys.iter().map(|key| key.degrees));
+        let (first, rotation) = (degrees.min, math::euler(degrees.min));
+        // An angle's axis is turned by the angles that follow it.
+        let turning = match degrees.size().to_array().map(|range| range > 0.0) {
+            [false, false, false] => Turning::Never(rotation),
+            [true, false, false] => Turning::About(rotation, rotation * DVec3::X),
+            [false, true, false] => Turning::About(rotation, math::turn(DVec3::Z, first.z) * DVec3::Y),
+            [false, false, true] => Turning::About(rotation, DVec3::Z),
+            _ => Turning::Freely,
+        };
+        Extent {
+            route: Aabb::around(self.keys.iter().map(|key| key.position)),
+            velocities: Aabb::around(velocities.flat_map(|velocity| [velocity, -velocity]).chain([DVec3::ZERO])),
+            turning,
+        }
+    }
+
     /// Whole periods, and the time into the next.
     fn split(&self, time: f64) -> (f64, f64) {
-        let periods = libm::floor((time + TIME_SLACK) / self.period);
+        let periods = libm::floor((time + CLOCK_SLACK) / self.period);
         if periods == 0.0 { (0.0, time) } else { (periods, time - periods * self.period) }
     }
 
     fn cuts_by(&self, time: f64) -> f64 {
         let (periods, time) = self.split(time);
-        periods * self.cuts.len() as f64 + self.cuts.partition_point(|&cut| cut <= time + TIME_SLACK) as f64
+        periods * self.cuts.len() as f64 + self.cuts.partition_point(|&cut| cut <= time + CLOCK_SLACK) as f64
     }
 }
 
@@ -185,8 +253,8 @@ impl Trajectory for Keyed {
     fn pose(&self, time: f64) -> Pose {
         let (_, time) = self.split(time);
         let end = self.keys[self.keys.len() - 1].time;
-        let is_backward = self.period.is_finite() && time + TIME_SLACK >= end;
-        let (time, slack) = if is_backward { (2.0 * end - time, -TIME_SLACK) } else { (time, TIME_SLACK) };
+        let is_backward = self.period.is_finite() && time + CLOCK_SLACK >= end;
+        let (time, slack) = if is_backward { (2.0 * end - time, -CLOCK_SLACK) } else { (time, CLOCK_SLACK) };
         let reached = self.keys.partition_point(|key| key.time <= time + slack);
         let from = self.keys[reached.saturating_sub(1)];
         match self.keys.get(reached) {

@@ -2,11 +2,13 @@
 
 use glam::DVec3;
 
-use super::{BodyId, BodyView, Layers, Tick, World};
-use crate::geometry::{Aabb, Capsule, Closest, Form, HalfSpace, Slack, Sweep, closest};
+use super::{BodyId, BodyView, Layers, Shape, Tick, World};
+use crate::geometry::{Aabb, Capsule, Closest, Frame, Geometry, HalfSpace, Impact, Slack, Sweep, closest};
+use crate::tolerances::{BOUNDS_MARGIN, TINY};
 use crate::{Error, limits};
 
-/// Which bodies a query sees. By default, every solid one.
+/// Which bodies a query sees and, in a query [`Among`](crate::Among) characters, which of those. By default, every
+/// solid one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Filter {
@@ -43,6 +45,11 @@ impl Filter {
             && (self.sees_volumes || view.body.volume().is_none())
             && self.ignored.is_none_or(|id| id != view.id && Some(id) != view.body.owner())
     }
+
+    #[inline]
+    pub(crate) fn sees_character(&self, id: BodyId, layers: Layers) -> bool {
+        self.layers.intersects(layers) && self.ignored != Some(id)
+    }
 }
 
 /// The first thing that a ray or a moving capsule touches.
@@ -71,7 +78,7 @@ pub struct Hit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Overlap {
-    /// The body.
+    /// The body, or the character.
     pub body: BodyId,
     /// How far the capsule must move along `normal` to clear the deepest triangle or solid, in metres.
     pub depth: f64,
@@ -79,6 +86,8 @@ pub struct Overlap {
     pub normal: DVec3,
     /// The nearest point of the surface.
     pub point: DVec3,
+    /// Whether it is a character.
+    pub is_character: bool,
 }
 
 /// Queries on any [`World`], against the poses at the end of a tick.
@@ -123,8 +132,9 @@ pub trait Queries: World {
         let mut found = Vec::new();
         bodies_near(self, capsule.checked()?.bounds(), tick, |view| {
             if let Some(nearest) = filter.sees(&view).then(|| nearest_to_body(&view, &capsule)).flatten() {
-                let (depth, point) = (capsule.radius - nearest.distance, capsule.low + nearest.point);
-                found.push(Overlap { body: view.id, depth, normal: nearest.normal, point });
+                let (depth, point) =
+                    ((capsule.radius - nearest.distance) * capsule.growth(nearest.normal), capsule.low + nearest.point);
+                found.push(Overlap { body: view.id, depth, normal: nearest.normal, point, is_character: false });
             }
         });
         found.sort_by_key(|overlap| overlap.body);
@@ -133,6 +143,46 @@ pub trait Queries: World {
 }
 
 impl<W: World + ?Sized> Queries for W {}
+
+impl Capsule {
+    /// Where the line from `origin` to `origin + reach` first meets this capsule, for a hit test. The hit names no
+    /// body. A ray that starts inside is stopped there if it heads deeper, and otherwise leaves freely.
+    ///
+    /// # Errors
+    /// If a number is not finite.
+    pub fn cast_ray(&self, origin: impl Into<DVec3>, reach: impl Into<DVec3>) -> Result<Option<Hit>, Error> {
+        self.cast_capsule(Self::sphere(origin, 0.0), reach)
+    }
+
+    /// Where another capsule or a sphere first touches this one as it moves.
+    ///
+    /// # Errors
+    /// If a number is not finite.
+    pub fn cast_capsule(&self, capsule: Capsule, motion: impl Into<DVec3>) -> Result<Option<Hit>, Error> {
+        let sweep = Sweep::new(capsule.checked()?, limits::point("the motion", motion.into())?, Slack::NONE);
+        let geometry = Geometry::Round(self.checked()?);
+        Ok(sweep.against(&geometry, 1.0).map(|impact| hit_of(&sweep, &impact, &geometry, BodyId::ANONYMOUS, 0)))
+    }
+}
+
+fn hit_of(
+    sweep: &Sweep,
+    &Impact { fraction, closest }: &Impact,
+    geometry: &Geometry,
+    body: BodyId,
+    triangle: u32,
+) -> Hit {
+    Hit {
+        fraction,
+        distance: fraction * sweep.length,
+        point: sweep.capsule.low + sweep.motion * fraction + closest.point,
+        normal: closest.normal,
+        surface_normal: geometry.surface_normal(closest.normal),
+        body,
+        triangle,
+        is_character: false,
+    }
+}
 
 fn bodies_near(world: &(impl World + ?Sized), bounds: Aabb, tick: Tick, mut visit: impl FnMut(BodyView<'_>)) {
     world.fixed_near(bounds, tick, &mut visit);
@@ -144,24 +194,15 @@ pub(crate) fn sweep_body(view: &BodyView<'_>, sweep: &Sweep, first: &mut Option<
     let Sweep { capsule, motion, .. } = *sweep;
     let to_local = view.end.rotation.conjugate();
     let centre = view.end.point_to_local(capsule.low + capsule.axis * 0.5);
-    let reach = (to_local * capsule.axis).abs() * 0.5 + (capsule.radius + 1e-6);
+    let sides = DVec3::from(DVec3::AXES.map(|axis| capsule.reach(view.end.rotation * axis)));
+    let reach = (to_local * capsule.axis).abs() * 0.5 + sides + BOUNDS_MARGIN;
     let local_motion = to_local * motion;
     let is_on_the_way =
         |bounds: &Aabb| meets_line(bounds.min - reach - centre, bounds.max + reach - centre, local_motion);
-    view.body.shape().visit_where(&view.end, is_on_the_way, |form, triangle| {
-        let Some(impact) = sweep.against(&form, first.map_or(1.0, |hit| hit.fraction)) else { return };
-        let (fraction, normal) = (impact.fraction, impact.closest.normal);
-        if first.is_none_or(|hit| (fraction, view.id, triangle) < (hit.fraction, hit.body, hit.triangle)) {
-            *first = Some(Hit {
-                fraction,
-                distance: fraction * sweep.length,
-                point: capsule.low + motion * fraction + impact.closest.point,
-                normal,
-                surface_normal: form.surface_normal(normal),
-                body: view.id,
-                triangle,
-                is_character: false,
-            });
+    view.body.shape().visit_where(&view.end, is_on_the_way, |geometry, triangle| {
+        let Some(impact) = sweep.against(&geometry, first.map_or(1.0, |hit| hit.fraction)) else { return };
+        if first.is_none_or(|hit| (impact.fraction, view.id, triangle) < (hit.fraction, hit.body, hit.triangle)) {
+            *first = Some(hit_of(sweep, &impact, &geometry, view.id, triangle));
         }
     });
 }
@@ -190,24 +231,26 @@ pub(crate) fn nearest_to_body(view: &BodyView<'_>, capsule: &Capsule) -> Option<
             deepest = Some((found, triangle));
         }
     };
-    escape_from_solids(view, capsule, &mut consider);
-    view.body.shape().visit_within(&view.end, &capsule.bounds(), |form: Form, triangle| {
-        consider(closest(&form, capsule.low, capsule.axis), triangle);
+    escape_from_solids(view.body.shape(), &Frame::of(&view.end), capsule, &mut consider);
+    view.body.shape().any_within(&view.end, &capsule.bounds(), |geometry: Geometry, triangle| {
+        consider(closest(&geometry, capsule), triangle);
+        false
     });
     deepest.map(|(found, _)| found)
 }
 
 /// Visits the shortest way out, through a face, of each convex solid that the axis meets.
-pub(crate) fn escape_from_solids(view: &BodyView<'_>, capsule: &Capsule, mut visit: impl FnMut(Closest, u32)) {
-    let (low, high) = (view.end.point_to_local(capsule.low), view.end.point_to_local(capsule.high()));
-    for (planes, triangle) in view.body.shape().solids_near(Aabb::new(low, high)) {
+pub(crate) fn escape_from_solids(shape: &Shape, frame: &Frame, capsule: &Capsule, mut visit: impl FnMut(Closest, u32)) {
+    let (low, high) = (frame.point_to_local(capsule.low), frame.point_to_local(capsule.high()));
+    for (planes, triangle) in shape.solids_near(Aabb::new(low, high)) {
         if !meets_solid(planes, low, high) {
             continue;
         }
         let ways_out = planes.iter().map(|plane| (plane.clearance(low).min(plane.clearance(high)), plane));
         // Of two ways that are as short, the first, so that rounding does not choose.
-        if let Some((distance, plane)) = ways_out.reduce(|best, way| if way.0 > best.0 + 1e-9 { way } else { best }) {
-            let normal = view.end.rotation * plane.normal;
+        if let Some((distance, plane)) = ways_out.reduce(|best, way| if way.0 > best.0 + TINY { way } else { best }) {
+            let normal = frame.vector_to_world(plane.normal);
+            let distance = distance / capsule.growth(normal);
             visit(Closest { distance, normal, point: normal * -plane.clearance(low), on_edge: false }, triangle);
         }
     }

@@ -8,7 +8,8 @@ use glam::DVec3;
 use super::hull;
 use super::mesh::Mesh;
 use super::tessellation::{self, Triangles};
-use crate::geometry::{Aabb, Capsule, Form, HalfSpace, Pose, Triangle};
+use crate::geometry::{Aabb, Capsule, Geometry, HalfSpace, Pose, Triangle};
+use crate::tolerances::{BOUNDS_MARGIN, EVEN_SCALE};
 use crate::{Error, limits};
 
 /// The form of a body, in metres. Cloning it shares the data.
@@ -50,7 +51,7 @@ impl Kind {
         match self {
             Self::Mesh(mesh, planes) if planes.is_empty() => Self::Mesh(mesh.transformed(scale, pose), Vec::new()),
             Self::Mesh(mesh, _) => Self::solid(mesh.transformed(scale, pose)),
-            Self::Round(round) if scale.abs().min_element() >= stretch * (1.0 - 1e-6) => {
+            Self::Round(round) if scale.abs().min_element() >= stretch * (1.0 - EVEN_SCALE) => {
                 Self::Round(Capsule::new(place(round.low), place(round.high()), round.radius * stretch))
             }
             Self::Round(round) => {
@@ -223,27 +224,43 @@ impl Shape {
         self.0.reach
     }
 
-    /// Visits, in world space and with its number, each form of the posed shape that may meet `bounds`.
+    /// Whether it is the very same shape, or a clone of it.
     #[inline]
-    pub(crate) fn visit_within(&self, pose: &Pose, bounds: &Aabb, mut visit: impl FnMut(Form, u32)) {
-        let local = Self::local_bounds(pose, bounds);
-        for part in self.0.parts.iter().filter(|part| part.bounds.intersects(&local)) {
-            match &part.kind {
-                Kind::Mesh(mesh, _) => {
-                    mesh.visit_within(&local, |corners, index| part.emit(pose, corners, index, &mut visit))
-                }
-                Kind::Round(round) => visit(placed(round, pose), part.first),
-            }
-        }
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// As [`Self::visit_within`], for any test of boxes in the shape's own space.
-    pub(crate) fn visit_where(&self, pose: &Pose, is_near: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(Form, u32)) {
+    /// Visits, in world space and with its number, each primitive of the posed shape that may meet `bounds`, until one
+    /// `is_last`. It says whether one was.
+    #[inline]
+    pub(crate) fn any_within(
+        &self,
+        pose: &Pose,
+        bounds: &Aabb,
+        mut is_last: impl FnMut(Geometry, u32) -> bool,
+    ) -> bool {
+        let local = Self::local_bounds(pose, bounds);
+        self.0.parts.iter().filter(|part| part.bounds.intersects(&local)).any(|part| match &part.kind {
+            Kind::Mesh(mesh, _) => mesh.any_within(&local, |corners, index| {
+                part.triangle(pose, corners).is_some_and(|triangle| is_last(triangle, part.first + index))
+            }),
+            Kind::Round(round) => is_last(placed(round, pose), part.first),
+        })
+    }
+
+    /// Visits the primitives likewise, for any test of boxes in the shape's own space.
+    #[inline]
+    pub(crate) fn visit_where(
+        &self,
+        pose: &Pose,
+        is_near: impl Fn(&Aabb) -> bool,
+        mut visit: impl FnMut(Geometry, u32),
+    ) {
         for part in self.0.parts.iter().filter(|part| is_near(&part.bounds)) {
             match &part.kind {
-                Kind::Mesh(mesh, _) => {
-                    mesh.visit_where(&is_near, |corners, index| part.emit(pose, corners, index, &mut visit))
-                }
+                Kind::Mesh(mesh, _) => mesh.visit_where(&is_near, |corners, index| {
+                    part.triangle(pose, corners).into_iter().for_each(|triangle| visit(triangle, part.first + index));
+                }),
                 Kind::Round(round) => visit(placed(round, pose), part.first),
             }
         }
@@ -262,7 +279,7 @@ impl Shape {
     #[inline]
     fn local_bounds(pose: &Pose, bounds: &Aabb) -> Aabb {
         let relative = Aabb { min: bounds.min - pose.position, max: bounds.max - pose.position };
-        relative.posed(&Pose::new(DVec3::ZERO, pose.rotation.conjugate())).padded(1e-6)
+        relative.posed(&Pose::new(DVec3::ZERO, pose.rotation.conjugate())).padded(BOUNDS_MARGIN)
     }
 
     fn convex((vertices, triangles): Triangles) -> Self {
@@ -292,21 +309,18 @@ impl Part {
     }
 
     #[inline]
-    fn emit(&self, pose: &Pose, [a, b, c]: [DVec3; 3], index: u32, visit: &mut impl FnMut(Form, u32)) {
+    fn triangle(&self, pose: &Pose, [a, b, c]: [DVec3; 3]) -> Option<Geometry> {
         let corners = match pose.is_turned() {
             true => [pose.point_to_world(a), pose.point_to_world(b), pose.point_to_world(c)],
             false => [a + pose.position, b + pose.position, c + pose.position],
         };
-        if let Some(triangle) =
-            Triangle::new(corners, matches!(&self.kind, Kind::Mesh(_, planes) if !planes.is_empty()))
-        {
-            visit(Form::Triangle(triangle), self.first + index);
-        }
+        Triangle::new(corners, matches!(&self.kind, Kind::Mesh(_, planes) if !planes.is_empty()))
+            .map(Geometry::Triangle)
     }
 }
 
-fn placed(round: &Capsule, pose: &Pose) -> Form {
-    Form::Round(Capsule { low: pose.point_to_world(round.low), axis: pose.rotation * round.axis, radius: round.radius })
+fn placed(round: &Capsule, pose: &Pose) -> Geometry {
+    Geometry::Round(round.posed(pose))
 }
 
 impl fmt::Debug for Shape {

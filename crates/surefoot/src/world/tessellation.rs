@@ -3,9 +3,7 @@
 use glam::DVec3;
 
 use crate::geometry::{Capsule, math};
-
-/// How far a chord may sink below the round surface that it stands for, in metres.
-const SAGITTA: f64 = 1e-3;
+use crate::tolerances::SAGITTA;
 
 pub(super) type Triangles = (Vec<DVec3>, Vec<[u32; 3]>);
 

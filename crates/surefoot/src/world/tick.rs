@@ -3,6 +3,10 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, limits};
 
 /// One step of the simulation. Tick `n` covers the time from `(n - 1) * dt` to `n * dt`, and tick 0 is the start.
+///
+/// A [`Path`](crate::Path) is read at that time, so a world with paths needs one `dt` for all of its ticks: a minute
+/// in, a change of 1 ms would move them by 3.6 s. A game whose step varies poses its platforms itself, with
+/// [`Body::posed`](crate::Body::posed), which works at any `dt`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tick {
     number: u64,

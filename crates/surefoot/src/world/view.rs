@@ -53,6 +53,12 @@ impl<'a> BodyView<'a> {
         at_end.union(local.posed(&self.start)).padded(bulge)
     }
 
+    /// Whether its [swept bounds](Self::swept_bounds) meet a box. Where it ends usually settles that.
+    #[inline]
+    pub(crate) fn meets(&self, bounds: &Aabb) -> bool {
+        self.body.shape().bounds().posed(&self.end).intersects(bounds) || self.swept_bounds().intersects(bounds)
+    }
+
     /// How far the body's point that starts the tick at `point` travels, in metres.
     #[inline]
     pub fn travel_from(&self, point: DVec3) -> DVec3 {

@@ -1,4 +1,5 @@
-use surefoot::{Body, Input, LayeredMove, Shape};
+use surefoot::config::CharacterShape;
+use surefoot::{Body, Input, LayeredMove, Shape, Spawn};
 
 use crate::stage::*;
 use crate::support::*;
@@ -144,4 +145,63 @@ fn it_drops_if_the_ledge_goes_or_a_knockback_takes_it_away() {
             assert_eq!(stage.modes(), ["mantling", "falling", "walking"]);
         }
     });
+}
+
+#[test]
+fn it_ends_on_a_slab_and_never_in_the_air_beneath() {
+    everywhere(|setting| {
+        for (top, thickness) in [(1.0, 0.05), (1.8, 0.05), (2.1, 0.2), (2.6, 0.05), (3.2, 0.4)] {
+            let slab = cuboid([20.0, thickness, 20.0], [10.5, top - thickness / 2.0, 0.0]);
+            let mut stage = setting.stage([floor(), slab], tuned(|config| config.mantle.enabled = true), [0.0; 3]);
+            stage.until_mode(jump(), "walking");
+            assert!(stage.modes().ends_with(&["mantling", "walking"]));
+            near(stage.at().y, top + SKIN, 1e-3);
+        }
+    });
+}
+
+#[test]
+fn it_backs_out_from_under_a_cornice_or_a_wall_that_is_out_of_plumb() {
+    everywhere(|setting| {
+        let cornice = cuboid([0.4, 0.1, 20.0], [0.5, 1.95, 0.0]);
+        for (lean, more) in [(0.05, None), (-0.05, None), (5.0, None), (0.0, Some(cornice))] {
+            let wall = cuboid([2.0, 4.0, 20.0], [1.5, 0.0, 0.0]).rotated([0.0, 0.0, lean]);
+            let bodies = [floor(), wall].into_iter().chain(more);
+            let mut stage = setting.stage(bodies, tuned(|config| config.mantle.enabled = true), [0.0; 3]);
+            stage.run(0.2, east());
+            stage.until_mode(jump(), "mantling");
+            stage.until_mode(jump(), "walking");
+            assert_eq!(stage.modes(), ["walking", "mantling", "walking"]);
+            near(stage.at().y, 2.0, 0.1);
+        }
+    });
+}
+
+#[test]
+fn it_comes_down_behind_a_lip_at_its_speed() {
+    at_each_rate(|setting| {
+        let mut stage = setting.stage(
+            [floor(), wall_at(0.5, 1.5), cuboid([0.02, 1.6, 20.0], [0.51, 0.8, 0.0])],
+            tuned(|config| config.mantle.enabled = true),
+            [0.0; 3],
+        );
+        stage.until_mode(jump(), "walking");
+        assert_eq!(stage.modes(), ["mantling", "walking"]);
+        for pair in stage.trace.windows(2) {
+            assert!(pair[0].position().distance(pair[1].position()) <= 5.0 * setting.dt() + 0.041);
+        }
+    });
+}
+
+#[test]
+fn a_ledge_that_only_the_rim_of_a_flat_foot_would_reach_is_not_taken() {
+    let mode_beside = |side: f64| {
+        let ledge = cuboid([2.0, 0.1, 2.0], [1.5, 1.45, 1.0 + side]);
+        let mut config = tuned(|config| config.mantle.enabled = true);
+        config.shape = CharacterShape::Box;
+        Sim::new([floor(), wall_at(0.5, 0.2), ledge], config, Spawn::at([0.0; 3]).facing(-90.0))
+            .step(jump())
+            .mode_name()
+    };
+    assert_eq!([0.2, RADIUS + 0.002].map(mode_beside), ["mantling", "falling"]);
 }

@@ -1,25 +1,37 @@
 //! The built-in modes use only what users can: their files compile here, outside the crate, and do the same.
 
-#[path = "../../src/modes/climbing.rs"]
+#[path = "../../src/modes/builtin/climbing.rs"]
 mod climbing;
-#[path = "../../src/modes/dashing.rs"]
+#[path = "../../src/modes/builtin/dashing.rs"]
 mod dashing;
-#[path = "../../src/modes/falling.rs"]
+#[path = "../../src/modes/builtin/falling.rs"]
 mod falling;
-#[path = "../../src/modes/flying.rs"]
+#[path = "../../src/modes/builtin/flying.rs"]
 mod flying;
-#[path = "../../src/modes/mantling.rs"]
+#[path = "../../src/modes/builtin/grip.rs"]
+mod grip;
+#[path = "../../src/modes/builtin/hanging.rs"]
+mod hanging;
+#[path = "../../src/modes/builtin/ladder.rs"]
+mod ladder;
+#[path = "../../src/modes/builtin/ledge.rs"]
+mod ledge;
+#[path = "../../src/modes/builtin/mantling.rs"]
 mod mantling;
-#[path = "../../src/modes/prone.rs"]
+#[path = "../../src/modes/builtin/prone.rs"]
 mod prone;
-#[path = "../../src/modes/sliding.rs"]
+#[path = "../../src/modes/builtin/sliding.rs"]
 mod sliding;
-#[path = "../../src/modes/swimming.rs"]
+#[path = "../../src/modes/builtin/swimming.rs"]
 mod swimming;
-#[path = "../../src/modes/walking.rs"]
+#[path = "../../src/modes/builtin/walking.rs"]
 mod walking;
-#[path = "../../src/modes/wall_running.rs"]
+#[path = "../../src/modes/builtin/wall.rs"]
+mod wall;
+#[path = "../../src/modes/builtin/wall_running.rs"]
 mod wall_running;
+#[path = "../../src/modes/builtin/wall_sliding.rs"]
+mod wall_sliding;
 
 use surefoot::Character;
 use surefoot::modes::{Game, Or};
@@ -29,7 +41,8 @@ use crate::arena::*;
 struct Copied;
 
 type Traversal = Or<Or<flying::Flying, climbing::Climbing>, Or<mantling::Mantling, swimming::Swimming>>;
-type Bursts = Or<Or<dashing::Dashing, wall_running::WallRunning>, Or<prone::Prone, sliding::Sliding>>;
+type Walls = Or<hanging::Hanging, Or<wall_running::WallRunning, wall_sliding::WallSliding>>;
+type Bursts = Or<Or<dashing::Dashing, Walls>, Or<prone::Prone, sliding::Sliding>>;
 
 impl Game for Copied {
     type Mode = Or<Or<Traversal, Bursts>, Or<walking::Walking, falling::Falling>>;
@@ -39,7 +52,9 @@ impl Game for Copied {
 
 fn play<G: Game<Config = ()>>(beats: &[Beat]) -> Vec<(surefoot::CoreState, &'static str)> {
     let (mut world, mut states) = (ship(), Vec::new());
-    let mut hero = Character::<G>::spawn_game(every_mode(), (), [0.0, 0.1, 0.0], &world).unwrap();
+    let mut config = every_mode();
+    (config.hang.enabled, config.wall_slide.enabled) = (true, true);
+    let mut hero = Character::<G>::spawn_game(config, (), [0.0, 0.1, 0.0], &world).unwrap();
     perform(&mut hero, &mut world, beats, 60.0, |hero, input, world, tick| {
         hero.step(input, world, tick).unwrap();
         states.push((**hero, hero.mode_name()));

@@ -240,6 +240,60 @@ fn the_impulse_comes_back_after_the_cooldown() {
     });
 }
 
+#[test]
+fn a_press_in_the_air_starts_it_on_the_tick_of_the_landing() {
+    everywhere(|setting| {
+        let mut stage = runner(setting, [floor()], [0.0; 3]);
+        stage.run(0.3, east().jumping(true));
+        stage.until(slide(), |stage| stage.hero.is_grounded());
+        assert_eq!(stage.mode(), "sliding");
+        near(stage.velocity().length(), 9.0, 9.0 * 1.3 * setting.dt() + 0.1);
+    });
+}
+
+#[test]
+fn it_stays_low_through_a_drop_and_goes_on_with_no_second_impulse() {
+    everywhere(|setting| {
+        for trigger in [SlideTrigger::Button, SlideTrigger::SecondCrouch] {
+            let below = cuboid([400.0, 1.0, 400.0], [0.0, -1.5, 0.0]);
+            let mut stage = runner(setting, [floor_until(2.0), below], [0.0; 3]);
+            stage.configure(|config| (config.slide.cooldown, config.slide.trigger) = (0.0, trigger));
+            let held = if trigger == SlideTrigger::Button { slide() } else { east() };
+            for is_down in [true, false, true].into_iter().filter(|_| trigger == SlideTrigger::SecondCrouch) {
+                stage.step(east().crouching(is_down));
+            }
+            stage.until_mode(held, "falling");
+            let speed = stage.velocity().with_y(0.0).length();
+            stage.until_mode(held, "sliding");
+            // The platform turns under it meanwhile, but an impulse would add over 2 m/s.
+            near(stage.velocity().length(), speed, 1.0);
+            stage.trace[4..].always(|sample| sample.height() == 1.0);
+        }
+    });
+}
+
+#[test]
+fn after_it_has_run_out_or_was_too_slow_another_needs_a_new_press() {
+    everywhere(|setting| {
+        let mut stage = runner(setting, [floor()], [0.0; 3]);
+        stage.until_mode(slide(), "walking");
+        stage.run(0.1, east().sliding(true).jumping(true));
+        stage.run(2.0, east().sliding(true)).always(|sample| sample.mode_name() != "sliding");
+        stage.run(0.1, idle());
+        stage.run(0.5, east().sliding(true)).always(|sample| sample.mode_name() == "walking");
+    });
+}
+
+#[test]
+fn letting_go_in_the_air_ends_it() {
+    everywhere(|setting| {
+        let mut stage = runner(setting, [floor()], [0.0; 3]);
+        stage.run(0.1, slide());
+        stage.run(0.1, slide().jumping(true));
+        stage.run(1.5, east()).always(|sample| sample.mode_name() != "sliding" && sample.height() == 1.8);
+    });
+}
+
 fn by_crouch() -> Config {
     tuned(|config| config.slide.trigger = SlideTrigger::SecondCrouch)
 }

@@ -180,7 +180,8 @@ impl<G: Game> Stage<G> {
 
         let filter = self.hero.id().map_or(Filter::default(), |id| Filter::default().ignoring(id));
         for overlap in self.world.overlaps(self.hero.capsule(), filter, tick).unwrap() {
-            assert!(overlap.depth <= 0.001 || self.hero.config().fly.no_clip, "{overlap:?} by {:?}", self.hero);
+            let is_open = self.hero.config().fly.no_clip || self.world.get(overlap.body).is_some_and(Body::is_one_way);
+            assert!(overlap.depth <= 0.001 || is_open, "{overlap:?} by {:?}", self.hero);
         }
         self.trace.last().unwrap()
     }

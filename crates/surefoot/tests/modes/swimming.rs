@@ -119,7 +119,8 @@ fn it_wades_in_and_out_by_a_beach_without_flicker() {
             };
             near(swim(&mut stage, toward(180.0), "swimming"), 0.62, 0.04);
             stage.run(1.0, toward(180.0));
-            near(swim(&mut stage, east(), "walking"), 0.49, 0.04);
+            // It wades from 85% of 0.6, and is seen a tick or two of climbing later.
+            near(swim(&mut stage, east(), "walking"), 0.51 - 1.3 * setting.dt(), 1.3 * setting.dt());
             stage.run(1.0, east());
             assert_eq!(stage.modes(), ["walking", "swimming", "walking"]);
         }
@@ -133,5 +134,74 @@ fn it_falls_out_of_the_side_of_the_water() {
         stage.until_mode(east(), "swimming");
         stage.until_mode(east(), "falling");
         near(stage.at().x, 30.1, 0.15);
+    });
+}
+
+#[test]
+fn water_of_many_volumes_under_many_triggers_is_one_pool() {
+    everywhere(|setting| {
+        // Four columns and twelve layers, 4 mm apart, with a seam along the way east.
+        let tiles = (0..48).map(|tile| {
+            let [x, z, y] = [tile % 2, tile / 2 % 2, tile / 4].map(f64::from);
+            cuboid([9.996, 0.496, 9.996], [10.0 * x - 3.0, 0.252 + 0.5 * y, 10.0 * z - 5.0]).with_volume(Volume::Water)
+        });
+        let zones = vec![cuboid([90.0; 3], [0.0; 3]).with_volume(Volume::Trigger); 13];
+        let bodies = [floor()].into_iter().chain(zones).chain(tiles);
+        let mut stage = setting.stage(bodies, tuned(|config| config.swim.enabled = true), [0.0, 3.0, 0.0]);
+        stage.until_mode(idle(), "swimming");
+        stage.run(6.0, idle());
+        stage.run(2.0, east()).always(|sample| (sample.position().y - AFLOAT).abs() < 0.005);
+        assert_eq!(stage.modes(), ["falling", "swimming"]);
+    });
+}
+
+#[test]
+fn a_pool_on_the_floor_above_is_other_water() {
+    at_each_rate(|setting| {
+        let above = cuboid([60.0, 2.0, 60.0], [0.0, 7.6, 0.0]).with_volume(Volume::Water);
+        near(afloat(setting, [above]).at().y, AFLOAT, 0.005);
+    });
+}
+
+#[test]
+fn crouch_fits_it_through_a_duct_and_it_stands_afterwards() {
+    everywhere(|setting| {
+        let mut stage = pool(setting, [roof(1.0, 3.0, 1.1)], [0.0; 3]);
+        stage.until(east().crouching(true), |stage| stage.at().x > 2.0);
+        stage.until(east(), |stage| stage.at().x > 5.0);
+        assert_eq!((stage.mode(), stage.hero.height()), ("swimming", 1.8));
+    });
+}
+
+#[test]
+fn a_slow_swimmer_gets_out_by_a_steep_beach_or_by_steps() {
+    everywhere(|setting| {
+        let steps = (0..12).map(f64::from).map(|step| wall_at(1.0 + 0.3 * step, 4.2 + 0.18 * step)).collect();
+        for way_out in [vec![ramp(43.0, -4.0, 40.0)], steps] {
+            let mut stage = afloat(setting, way_out);
+            stage.configure(|config| config.gravity = 18.0);
+            stage.until(idle().moving([0.4, 0.0, 0.0]), |stage| stage.at().y > 6.0);
+            assert_eq!(stage.mode(), "walking");
+        }
+    });
+}
+
+#[test]
+fn it_climbs_out_onto_a_jetty() {
+    everywhere(|setting| {
+        let mut stage = afloat(setting, [cuboid([20.0, 0.05, 20.0], [12.0, 6.475, 0.0])]);
+        stage.until_mode(east(), "walking");
+        near(stage.at().y, 6.5 + SKIN, 1e-3);
+    });
+}
+
+#[test]
+fn a_heavy_swimmer_goes_along_the_bottom_without_bobbing() {
+    at_each_rate(|setting| {
+        let mut stage = pool(setting, [], [0.0, 0.5, 0.0]);
+        stage.configure(|config| config.swim.buoyancy = 0.8);
+        let input = idle().moving([0.9, 0.05, 0.0]);
+        stage.run(6.0, input);
+        assert!(stage.run(2.0, input).spread(|sample| sample.position().y) < 1e-3);
     });
 }

@@ -1,3 +1,4 @@
+use surefoot::config::CharacterShape;
 use surefoot::glam::DVec3;
 use surefoot::{Body, Shape, math};
 
@@ -172,4 +173,87 @@ fn a_railing_is_no_wall() {
         let railing = cuboid([50.0, 0.1, 0.1], [0.0, 10.35, 0.4]);
         assert_eq!(thrown(setting, [railing], 10.0, 8.0).step(east()).mode_name(), "falling");
     });
+}
+
+#[test]
+fn it_keeps_its_speed_over_panels_that_are_out_of_line_apart_or_bent() {
+    at_each_rate(|setting| {
+        for (proud, gap, bend) in [
+            (0.002, 0.0, 0.0),
+            (0.03, 0.0, 0.0),
+            (0.0, 0.05, 0.0),
+            (0.0, 0.0, 5.0),
+            (0.002, 0.0, 25.0),
+            (0.0, 0.0, -25.0),
+        ] {
+            let mut joint = DVec3::new(-1.0, 15.0, 0.35);
+            let panels = (0..4).map(|number| {
+                let degrees = bend * f64::from(number);
+                let along = toward(degrees).movement().normalize();
+                let behind = along.cross(DVec3::Y) * (0.1 - proud * f64::from(number % 2));
+                joint += along * 3.03;
+                cuboid([3.03 - gap, 30.0, 0.2], (joint - along * 1.515 + behind).into()).rotated([0.0, -degrees, 0.0])
+            });
+            let mut stage = running(setting, panels);
+            while stage.time() < 1.2 {
+                let ahead = stage.velocity().with_y(0.0).normalize();
+                let sample = stage.step(idle().moving(ahead));
+                assert_eq!(sample.mode_name(), "wall-running", "{proud} {gap} {bend}");
+                near(sample.velocity().with_y(0.0).length(), 8.0, 0.01);
+            }
+        }
+    });
+}
+
+#[test]
+fn jumps_off_one_wall_go_no_higher_than_the_first_even_on_a_lift() {
+    at_each_rate(|setting| {
+        for lift in [0.0, 6.0, -6.0] {
+            let wall = moving(cuboid([400.0, 200.0, 1.0], [0.0, 0.0, 0.85]), [0.0, lift, 0.0], 0.0);
+            let config = tuned(|config| (config.wall_run.enabled, config.air.acceleration) = (true, 40.0));
+            let mut stage = setting.stage([wall], config, [0.0; 3]);
+            stage.hero.set_velocity([8.0, lift, 0.0]).unwrap();
+            stage.step(east());
+            for _ in 0..40 {
+                stage.run(0.1, toward(40.0).sprinting(true).jumping(true));
+                stage.run(0.1, toward(40.0).sprinting(true));
+            }
+            assert!(stage.trace.events("jumped").len() > 8);
+            // The first jump's 1.25 m, and what a run adds by rising at 2 m/s under a fifth of gravity.
+            assert!(stage.trace.most(|sample| sample.position().y - lift * sample.time) < 1.25 + 1.0);
+        }
+    });
+}
+
+#[test]
+fn the_two_walls_of_a_corridor_can_be_climbed() {
+    at_each_rate(|setting| {
+        let mut stage = running(setting, [side_wall(50.0), cuboid([100.0, 30.0, 1.0], [0.0, 15.0, -2.4])]);
+        for _ in 0..4 {
+            stage.step(east().jumping(true));
+            stage.until_mode(east(), "wall-running");
+        }
+        assert!(stage.at().y > 14.0);
+    });
+}
+
+#[test]
+fn a_box_runs_past_the_joints_of_a_wall_that_its_corner_touches() {
+    for (slant, start) in
+        [15.0, 25.0, 65.0, -25.0].into_iter().flat_map(|slant| (0..30).map(move |start| (slant, start)))
+    {
+        let way = |degrees: f64| toward(degrees).movement().normalize();
+        let mut joint = DVec3::Y * 15.0 - way(slant) * (1.0 + 0.004 * f64::from(start)) + way(slant + 90.0) * 0.45;
+        let panels = (0..6).map(|number| {
+            let degrees = slant + if number % 2 == 1 { -1.0 } else { 0.0 };
+            joint += way(degrees) * 2.03;
+            let middle = joint - way(degrees) * 1.015 + way(degrees + 90.0) * (0.1 - 0.002 * f64::from(number % 2));
+            cuboid([2.03, 30.0, 0.2], middle.into()).rotated([0.0, -degrees, 0.0])
+        });
+        let config = tuned(|config| (config.wall_run.enabled, config.shape) = (true, CharacterShape::Box));
+        let mut sim = Sim::new(panels, config, [0.0, 10.0, 0.0]);
+        sim.hero.add_impulse(way(slant) * 8.0).unwrap();
+        let run = sim.run(1.2, toward(slant + 10.0));
+        assert!(run.iter().all(|sample| sample.mode_name() == "wall-running"), "{slant} {start}");
+    }
 }

@@ -79,3 +79,30 @@ fn each_preset_has_its_engines_platform_rules() {
         near(sim.step(idle().jumping(true)).velocity().x, expected, 1e-3);
     }
 }
+
+#[test]
+fn each_engine_crouches_in_the_air_in_its_own_way() {
+    // The head comes down, the capsule shrinks about its centre, or the feet come up.
+    for (preset, lift) in [(Preset::Quake, 0.0), (Preset::Unreal, (1.76 - 0.8) / 2.0), (Preset::Source, 36.0 * INCH)] {
+        let [mut plain, mut crouching] = [(); 2].map(|()| Sim::new([floor()], preset.config(), [0.0, 9.0, 0.0]));
+        for (is_held, height, lift) in
+            [(true, preset.config().crouch_height, lift), (false, preset.config().height, 0.0)]
+        {
+            plain.run(0.2, idle());
+            crouching.run(0.2, idle().crouching(is_held));
+            near(crouching.hero.position().y - plain.hero.position().y, lift, 1e-9);
+            assert_eq!(crouching.hero.height(), height);
+        }
+    }
+}
+
+#[test]
+fn godot_jumps_as_its_template_does_and_snaps_down_a_tenth_of_a_metre() {
+    let mut sim = Sim::new([floor()], Preset::Godot.config(), [0.0; 3]);
+    near(sim.run(1.0, idle().jumping(true)).most(|s| s.position().y), 4.5 * 4.5 / 19.6 + SKIN, 1e-3);
+    for (drop, stays_grounded) in [(0.09, true), (0.3, false)] {
+        let ledge = surefoot::Body::new(surefoot::Shape::cuboid([2.0, 2.0 * drop, 2.0]).unwrap());
+        let mut sim = Sim::new([floor(), ledge], Preset::Godot.config(), [0.0, drop, 0.0]);
+        assert_eq!(sim.run(1.0, east()).most(|s| f64::from(!s.is_grounded())) == 0.0, stays_grounded);
+    }
+}

@@ -1,7 +1,7 @@
 //! Being pushed and crushed, and pushing dynamic bodies.
 
 use surefoot::glam::DVec3;
-use surefoot::{BodyId, Event, Filter, Queries, World};
+use surefoot::{BodyId, Event, Filter, Pose, Queries, World};
 
 use crate::support::*;
 
@@ -93,12 +93,74 @@ fn closing_doors_share_the_overlap() {
     sim.run(0.2, idle()).always(|s| s.has("crushed") && s.position().x.abs() < 1e-6);
 }
 
+/// A crate on ice, which runs into an idle character at 5 m/s. It gives the character's travel and the crate's speed
+/// after each tick.
+fn struck_by(mass: f64, push_force: f64) -> Vec<(f64, f64)> {
+    let (mut x, mut speed) = (-1.0, 5.0);
+    let cargo = cuboid([1.0; 3], [x, 0.5, 0.0]).with_mass(mass).posed();
+    let mut sim = Sim::new([floor(), cargo], tuned(|c| c.collision.push_force = push_force), [0.0; 3]);
+    let tick = |_| {
+        x += speed / 60.0;
+        sim.world.set_pose(1, Pose::at([x, 0.5, 0.0])).unwrap();
+        let sample = sim.step(idle());
+        assert!(!sample.has("crushed") && sample.outcome.impulses().iter().all(|push| push.is_reaction));
+        speed += sample.outcome.impulses().iter().map(|push| push.impulse.x / mass).sum::<f64>();
+        (sample.position().x, speed)
+    };
+    (0..120).map(tick).collect()
+}
+
 #[test]
-fn an_idle_character_does_not_brake_what_pushes_it() {
-    let truck = moving(cuboid([2.0; 3], [-1.4, 1.0, 0.0]), [3.0, 0.0, 0.0], 0.0).with_mass(2000.0);
-    let mut sim = Sim::new([floor(), truck], plain(), [0.0; 3]);
-    sim.run(1.0, idle()).always(|s| s.outcome.impulses().is_empty());
-    near(sim.hero.position().x, 2.6 + RADIUS + SKIN, 1e-6);
+fn a_body_shares_its_momentum_by_mass() {
+    for mass in [0.5, 20.0, 80.0, 2000.0] {
+        let run = struck_by(mass, 0.0);
+        let after = run.iter().find(|tick| tick.1 < 5.0).unwrap().1;
+        near(after, 5.0 * mass / (mass + 80.0), 1e-9);
+    }
+}
+
+#[test]
+fn a_light_body_hardly_moves_the_character_and_a_heavy_one_drives_it_on() {
+    let [pebble, barrel, truck] = [0.5, 200.0, 2000.0].map(|mass| struck_by(mass, 600.0)[119]);
+    assert!(pebble.0 < 0.001 && (-0.6..=0.0).contains(&pebble.1), "{pebble:?}");
+    // From 5 × 200 / 280 m/s at the third tick, against 600 N.
+    let shared = 5.0 * 200.0 / 280.0;
+    near(barrel.0, shared * shared / 6.0, 0.1);
+    near(truck.1, 5.0 * 2000.0 / 2080.0 - 0.3 * 117.0 / 60.0, 0.01);
+}
+
+#[test]
+fn a_light_body_that_ignores_its_impulses_passes_through() {
+    let guess = moving(cuboid([1.0; 3], [-1.0, 0.5, 0.0]), [5.0, 0.0, 0.0], 0.0).with_mass(0.5);
+    let mut sim = Sim::new([floor(), guess], plain(), [0.0; 3]);
+    sim.run(1.0, idle()).always(|s| s.position().length() < 0.01 && s.outcome.events().is_empty());
+}
+
+#[test]
+fn a_fall_out_of_a_squeeze_is_no_faster_than_the_fall() {
+    for height in [0.1, 0.2] {
+        let slab = moving(cuboid([4.0, 0.2, 4.0], [-3.0, -0.1, 0.0]), [1.0, 0.0, 0.0], 0.0);
+        let mut sim = Sim::new([cuboid([5.0, 40.0, 9.0], [2.5, 0.0, 0.0]), slab], plain(), [-0.35, height, 0.0]);
+        let run = sim.run(0.95, idle());
+        assert!(!run.events("crushed").is_empty());
+        for pair in run.windows(2) {
+            let most = (pair[1].velocity().length() + 2.5) / 60.0 + 0.01;
+            assert!(pair[0].position().distance(pair[1].position()) < most, "at {} s", pair[1].time);
+        }
+    }
+}
+
+#[test]
+fn a_fall_out_of_the_underside_of_a_crusher_is_no_faster_either() {
+    let slab = cuboid([4.0, 2.0, 4.0], [-2.0, -1.0, 0.0]).posed();
+    let mut sim = Sim::new([cuboid([5.0, 40.0, 9.0], [2.5, 0.0, 0.0]), slab], plain(), [-0.304, 9.0, 0.0]);
+    // The head is 0.25 m into the slab, as a crush would have left it.
+    let inside = Sim::new([], plain(), [-0.304, -3.55, 0.0]).hero.state();
+    sim.step(idle());
+    sim.hero.set_state(inside);
+    let sample = sim.step(idle());
+    assert!(sample.has("crushed"));
+    near(sample.position().y, -3.55 - 2.5 / 60.0 - 5.0 / 3600.0, 1e-6);
 }
 
 #[test]

@@ -53,3 +53,22 @@ fn a_rider_of_a_fast_train_crosses_a_thin_trigger_but_not_one_that_travels_with_
     let bodies = [moving(deck(9.0), [600.0, 0.0, 0.0], 0.0), gate(5.0), moving(gate(-2.0), [600.0, 0.0, 0.0], 0.0)];
     assert_eq!(Sim::new(bodies, plain(), [0.0; 3]).run(0.1, idle()).events("entered"), [Event::entered(BodyId(1))]);
 }
+
+#[test]
+fn each_of_a_dozen_triggers_reports_entering_and_leaving() {
+    let zones = vec![cuboid([4.0, 9.0, 9.0], [4.0, 0.0, 0.0]).with_volume(Volume::Trigger); 12];
+    let mut sim = Sim::new([floor()].into_iter().chain(zones), plain(), [0.0; 3]);
+    assert_eq!(sim.run(1.0, east()).events("entered").len(), 12);
+    let restored = surefoot::State::from_bytes(&sim.hero.state().to_bytes()).unwrap();
+    assert!(restored == sim.hero.state() && restored.volumes().eq((1..=12).map(BodyId)));
+    assert_eq!(sim.run(1.0, east()).events("exited").len(), 12);
+}
+
+#[test]
+fn one_wind_in_two_volumes_does_not_double_at_their_seam() {
+    let wind = |x: f64| cuboid([2.0, 9.0, 9.0], [x, 0.0, 0.0]).with_volume(Volume::Push(DVec3::X * 2.0));
+    let mut sim = Sim::new([floor(), wind(0.0), wind(2.0)], plain(), [0.0; 3]);
+    sim.step(idle());
+    sim.run(1.0, idle());
+    near(sim.hero.position().x, 2.0, 1e-9);
+}

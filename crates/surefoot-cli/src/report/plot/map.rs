@@ -1,12 +1,10 @@
-//! The paths over the level, from above or from the side, at one scale on both axes.
+//! A view of the level from above or from the side, at one scale on both axes.
 
 use anyhow::Result;
 use glam::{DVec2, DVec3};
-use plotters::prelude::*;
 use surefoot::Aabb;
-use surefoot_scene::Scenario;
 
-use super::{Area, BELOW, Chart, Figure, GAP, INK, LEFT, WIDTH, chart, draw_axes, draw_line, scenery};
+use super::{BELOW, Chart, Figure, GAP, LEFT, WIDTH, draw_axes};
 
 const INNER_WIDTH: f64 = (WIDTH - LEFT - 2 * GAP) as f64;
 /// The least and most pixels that a map is tall.
@@ -84,28 +82,7 @@ impl Map {
         (self.window.size().y * self.pixels_a_metre).round() as u32 + GAP + BELOW
     }
 
-    /// Draws the bodies and the axes.
-    pub fn backdrop<'a, 'b>(&self, area: &'a Area<'b>, scenario: &Scenario) -> Result<Chart<'a, 'b>> {
-        let Aabb { min, max } = self.window;
-        let mut chart = chart(area, [min.x, max.x], [min.y, max.y])?;
-        scenery::draw(&mut chart, self, scenario)?;
-        draw_axes(&mut chart, self.names, self.height() as usize / 32, self.up.element_sum())?;
-        Ok(chart)
-    }
-
-    pub fn draw(&self, area: &Area<'_>, figure: &Figure) -> Result<()> {
-        let mut chart = self.backdrop(area, &figure.scenario)?;
-        let flat = |point: DVec3| -> (f64, f64) { self.seen(point).truncate().into() };
-        for track in figure.tracks.iter().rev() {
-            draw_line(&mut chart, track.points.iter().map(|point| flat(point.position)), track.colour.stroke_width(2))?;
-            if track.points.iter().any(|point| point.predicted.is_some_and(|feet| feet != point.position)) {
-                draw_line(&mut chart, track.points.iter().filter_map(|point| point.predicted).map(flat), INK.into())?;
-            }
-            let (start, end) = (track.points.first(), track.points.last());
-            chart.draw_series(start.map(|point| Circle::new(flat(point.position), 5, track.colour)))?;
-            chart.draw_series(end.map(|point| Circle::new(flat(point.position), 4, track.colour.filled())))?;
-            chart.draw_series(track.corrections.iter().map(|point| Cross::new(flat(point.position), 4, INK)))?;
-        }
-        Ok(())
+    pub fn draw_axes(&self, chart: &mut Chart<'_, '_>) -> Result<()> {
+        draw_axes(chart, self.names, self.height() as usize / 32, self.up.element_sum())
     }
 }

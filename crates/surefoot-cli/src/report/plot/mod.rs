@@ -2,6 +2,7 @@
 
 mod history;
 mod map;
+mod paths;
 pub mod pins;
 mod scenery;
 
@@ -134,8 +135,8 @@ pub fn svg(figures: &[Figure]) -> Result<String> {
             });
             title.draw_text(&figure.title, &lettering(20), (LEFT as i32, 12))?;
             legend.draw(&names)?;
-            maps[0].draw(&above, figure)?;
-            maps[1].draw(&side, figure)?;
+            paths::draw(&above, &maps[0], figure)?;
+            paths::draw(&side, &maps[1], figure)?;
             history::draw_speed(&speed, figure)?;
             history::draw_modes(&modes, figure)?;
         }

@@ -9,7 +9,7 @@ use surefoot::Aabb;
 use surefoot_scene::Scenario;
 
 use super::map::Map;
-use super::{COLOURS, INK, LEFT, Legend, NAME_LETTERS, TITLE_HEIGHT, lettering, picture, shortened};
+use super::{COLOURS, INK, LEFT, Legend, NAME_LETTERS, TITLE_HEIGHT, lettering, picture, scenery, shortened};
 
 const TALLEST: f64 = 760.0;
 const TRODDEN: RGBColor = RGBColor(140, 190, 225);
@@ -35,7 +35,7 @@ pub fn svg(scenario: &Scenario, title: &str, footprints: &[DVec3], spawns: &[DVe
         root.draw_text(&shortened(title, 2 * NAME_LETTERS), &lettering(20), (LEFT as i32, 12))?;
         let (names, area) = root.split_vertically(TITLE_HEIGHT).1.split_vertically(legend.height());
         legend.draw(&names)?;
-        let chart = map.backdrop(&area, scenario)?;
+        let chart = scenery::backdrop(&area, &map, scenario)?;
         let pixel = |point: DVec3| chart.backend_coord(&map.seen(point).truncate().into());
         let cells = footprints.iter().map(|&feet| pixel(feet)).map(|(x, y)| (x / DOT * DOT, y / DOT * DOT));
         for (x, y) in cells.collect::<BTreeSet<_>>() {

@@ -8,8 +8,8 @@ use plotters::prelude::*;
 use surefoot::{Aabb, BodyView, Volume, World};
 use surefoot_scene::Scenario;
 
-use super::Chart;
 use super::map::Map;
+use super::{Area, Chart, chart};
 
 /// A larger level is drawn by its largest faces, which keeps the file to about a megabyte.
 const FACES: usize = 6000;
@@ -28,7 +28,16 @@ struct Face {
     pixels: f64,
 }
 
-pub(super) fn draw(chart: &mut Chart<'_, '_>, map: &Map, scenario: &Scenario) -> Result<()> {
+/// Draws the bodies and the axes.
+pub(super) fn backdrop<'a, 'b>(area: &'a Area<'b>, map: &Map, scenario: &Scenario) -> Result<Chart<'a, 'b>> {
+    let Aabb { min, max } = map.window;
+    let mut chart = chart(area, [min.x, max.x], [min.y, max.y])?;
+    draw(&mut chart, map, scenario)?;
+    map.draw_axes(&mut chart)?;
+    Ok(chart)
+}
+
+fn draw(chart: &mut Chart<'_, '_>, map: &Map, scenario: &Scenario) -> Result<()> {
     let (start, end) = (scenario.world(), scenario.world_at(scenario.last_tick().number(), 0));
     let mut faces = Vec::new();
     for view in start.bodies().filter(|view| end.body(view.id, end.now()).is_none_or(|later| later.end != view.end)) {

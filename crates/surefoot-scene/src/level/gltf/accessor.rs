@@ -1,21 +1,22 @@
 //! Numbers out of accessors: interleaved, sparse or quantised, and checked against the bytes that are really there.
 
-use std::cell::Cell;
+use std::borrow::Cow;
 
-use gltf::json;
-use json::accessor::{ComponentType, sparse::Sparse};
-use json::validation::Checked;
+use gltf::json::accessor::ComponentType;
+use gltf::json::validation::Checked;
 
 use super::buffers::Buffers;
-use super::document::{Document, item};
+use super::schema::{Accessor, Document, Sparse, Whole, item};
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::limits::{self, Budget};
 
 pub(super) struct Reader<'a> {
     pub document: &'a Document,
     pub buffers: Buffers<'a>,
     /// Sparse elements decoded so far. Many small primitives may share one large sparse accessor.
-    pub replaced: Cell<u64>,
+    replaced: Budget,
+    /// Morph targets and joints applied to vertices so far.
+    pub deformed: Budget,
 }
 
 /// Where a run of elements lies in a buffer view.
@@ -29,7 +30,7 @@ struct Run {
 
 /// Elements of `N` numbers that are known to lie within their bytes, and are decoded one at a time.
 struct Packed<'a, const N: usize> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
     component: ComponentType,
     normalized: bool,
@@ -44,6 +45,14 @@ pub(super) struct Elements<'a, const N: usize> {
 }
 
 impl<const N: usize> Elements<'_, N> {
+    /// Elements that a decoder wrote one after another.
+    #[cfg(feature = "compression")]
+    pub fn decoded(bytes: Vec<u8>, component: ComponentType, normalized: bool) -> Self {
+        let stride = N * component.size();
+        let count = bytes.len() / stride;
+        Self { count, dense: Some(Packed { bytes: bytes.into(), stride, component, normalized }), sparse: Vec::new() }
+    }
+
     /// The element at an `index` below `count`.
     pub fn get(&self, index: usize) -> [f64; N] {
         match self.sparse.binary_search_by_key(&index, |&(replaced, _)| replaced) {
@@ -70,10 +79,20 @@ impl<const N: usize> Packed<'_, N> {
     }
 }
 
-impl Reader<'_> {
+fn component_type(code: Whole) -> Option<ComponentType> {
+    use ComponentType::{F32, I8, I16, U8, U16, U32};
+    [I8, U8, I16, U16, U32, F32].into_iter().find(|component| component.as_gl_enum() as usize == code.0)
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(document: &'a Document, buffers: Buffers<'a>) -> Self {
+        let replaced = Budget::new(limits::VERTICES, "sparse elements");
+        Self { document, buffers, replaced, deformed: Budget::new(4 * limits::VERTICES, "morph and skin weights") }
+    }
+
     /// The number of elements that an accessor claims, without loading anything.
     pub fn count(&self, accessor: usize) -> Result<u64> {
-        Ok(item(&self.document.accessors, accessor, "accessor")?.count.0)
+        Ok(item(&self.document.accessors, accessor, "accessor")?.count.wide())
     }
 
     pub fn elements<const N: usize>(&self, accessor: usize) -> Result<Elements<'_, N>> {
@@ -92,16 +111,15 @@ impl Reader<'_> {
         }
     }
 
-    fn open<const N: usize>(&self, source: &json::Accessor) -> Result<Elements<'_, N>> {
-        let (Checked::Valid(component), Checked::Valid(shape)) = (source.component_type, source.type_) else {
+    fn open<const N: usize>(&self, source: &Accessor) -> Result<Elements<'_, N>> {
+        let (Some(component), Checked::Valid(shape)) = (component_type(source.component_type), source.shape) else {
             return Err(Error::new("its `type` or `componentType` is not valid"));
         };
         if shape.multiplicity() != N {
             return Err(Error::new(format!("its elements have {} numbers, and {N} are needed", shape.multiplicity())));
         }
-        let (count, component, normalized) = (source.count.0, component.0, source.normalized);
-        let offset = source.byte_offset.map_or(0, |offset| offset.0);
-        let dense = source.buffer_view.map(|view| Run { view: view.value(), offset, count, component, normalized });
+        let (count, offset, normalized) = (source.count.wide(), source.byte_offset.wide(), source.normalized);
+        let dense = source.buffer_view.map(|view| Run { view: view.0, offset, count, component, normalized });
         let dense = dense.map(|run| self.packed(&run)).transpose()?;
         limits::check(count, limits::VERTICES, "elements")?;
         let sparse = source.sparse.as_ref().map(|sparse| self.replacements(sparse, count, component, normalized));
@@ -115,16 +133,15 @@ impl Reader<'_> {
         component: ComponentType,
         normalized: bool,
     ) -> Result<Vec<(usize, [f64; N])>> {
-        let Sparse { count, indices, values, .. } = sparse;
-        let (Checked::Valid(index_type), true) = (indices.component_type, count.0 <= accessor_count) else {
+        let Sparse { count, indices, values } = sparse;
+        let (Some(index_type), true) = (component_type(indices.component_type), count.wide() <= accessor_count) else {
             return Err(Error::new("its sparse `count` or `componentType` is not valid"));
         };
-        let count = count.0;
-        self.replaced.set(self.replaced.get() + count);
-        limits::check(self.replaced.get(), limits::VERTICES, "sparse elements")?;
-        let (view, offset) = (indices.buffer_view.value(), indices.byte_offset.0);
-        let places = self.packed::<1>(&Run { view, offset, count, component: index_type.0, normalized: false })?;
-        let (view, offset) = (values.buffer_view.value(), values.byte_offset.0);
+        let count = count.wide();
+        self.replaced.spend(count)?;
+        let (view, offset) = (indices.buffer_view.0, indices.byte_offset.wide());
+        let places = self.packed::<1>(&Run { view, offset, count, component: index_type, normalized: false })?;
+        let (view, offset) = (values.buffer_view.0, values.byte_offset.wide());
         let values = self.packed(&Run { view, offset, count, component, normalized })?;
         let mut pairs: Vec<_> = (0..count as usize).map(|i| (places.get(i)[0] as usize, values.get(i))).collect();
         pairs.sort_by_key(|&(place, _)| place);
@@ -146,18 +163,13 @@ impl Reader<'_> {
                 "buffer view {number} has a stride of {stride} for elements of {size} bytes"
             )));
         }
-        let length = view.byte_length.0;
+        let length = view.byte_length.wide();
         let needed = count.checked_sub(1).map_or(0, |last| u128::from(last) * stride as u128 + size as u128);
         if u128::from(offset) + needed > u128::from(length) {
             return Err(Error::new(format!(
                 "its count of {count} needs {needed} bytes from offset {offset}, but buffer view {number} has {length}"
             )));
         }
-        let buffer = self.buffers.get(view.buffer.value())?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0);
-        if start.saturating_add(length) > buffer.len() as u64 {
-            return Err(Error::new(format!("buffer view {number} runs past the {} bytes of its buffer", buffer.len())));
-        }
-        Ok(Packed { bytes: &buffer[(start + offset) as usize..], stride, component, normalized })
+        Ok(Packed { bytes: self.buffers.view(number)?[offset as usize..].into(), stride, component, normalized })
     }
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DVec4;
-use gltf::json::animation::{Interpolation, Sampler};
+use gltf::json::animation::Interpolation;
 use gltf::json::validation::Checked;
 
 use super::accessor::Reader;
-use super::document::{Animation, item};
+use super::schema::{Animation, Sampler, item};
 use crate::error::{Error, Result};
 use crate::level::track::{Property, Track};
 use crate::limits;
@@ -28,14 +28,14 @@ pub(super) fn read(reader: &Reader) -> Result<Tracks> {
 fn add(reader: &Reader, animation: &Animation, tracks: &mut Tracks, keys: &mut u64) -> Result<()> {
     let mut period = None;
     for channel in &animation.channels {
-        let (node, property) = match (channel.target.node, channel.target.path.as_str()) {
-            (Some(node), "translation") => (node, Property::Translation),
-            (Some(node), "rotation") => (node, Property::Rotation),
+        let (node, property) = match channel.target.property() {
+            Some((node, "translation")) => (node, Property::Translation),
+            Some((node, "rotation")) => (node, Property::Rotation),
             _ => continue,
         };
         item(&reader.document.nodes, node, "node")?;
-        let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
-        *keys = keys.saturating_add(reader.count(sampler.input.value())?);
+        let sampler = item(&animation.samplers, channel.sampler.0, "sampler")?;
+        *keys = keys.saturating_add(reader.count(sampler.input.0)?);
         limits::check(*keys, limits::ANIMATION_KEYS, "animation keys")?;
         let period = match period {
             Some(known) => known,
@@ -49,7 +49,7 @@ fn add(reader: &Reader, animation: &Animation, tracks: &mut Tracks, keys: &mut u
 /// An animation loops when its longest channel ends, whatever that channel drives.
 fn length(reader: &Reader, animation: &Animation) -> Result<f64> {
     animation.samplers.iter().try_fold(0.0, |longest: f64, sampler| {
-        let times = reader.elements::<1>(sampler.input.value())?;
+        let times = reader.elements::<1>(sampler.input.0)?;
         let end = times.count.checked_sub(1).map_or(0.0, |last| times.get(last)[0]);
         if limits::in_range(end) {
             Ok(longest.max(end))
@@ -63,7 +63,7 @@ fn track(reader: &Reader, sampler: &Sampler, property: Property, period: f64) ->
     let Checked::Valid(interpolation) = sampler.interpolation else {
         return Err(Error::new("a sampler's interpolation is not STEP, LINEAR or CUBICSPLINE"));
     };
-    let (input, output) = (sampler.input.value(), sampler.output.value());
+    let (input, output) = (sampler.input.0, sampler.output.0);
     let times = reader.all::<1>(input)?.into_flattened();
     if times.is_empty() || !times.is_sorted() {
         return Err(Error::new(format!("the times in accessor {input} are missing or out of order")));

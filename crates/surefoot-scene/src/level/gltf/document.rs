@@ -1,161 +1,92 @@
-//! The parts of a glTF document that bear on collision.
-//!
-//! Materials, textures, cameras and lights are never parsed, so nothing wrong with them can stop a level from loading.
+//! From the bytes of a `.gltf` or `.glb` file to a document that is small enough and has no unknown geometry.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
-use glam::{DAffine3, DMat3, DQuat, DVec3};
 use gltf::json;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::schema::Document;
 use crate::error::{Error, Result};
 use crate::{limits, text};
 
 const GLB_HEADER_BYTES: usize = 12;
 
-/// The extensions that change geometry and are understood.
-const SUPPORTED: [&str; 2] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"];
-
-/// An extension with one of these words in its name leaves geometry alone.
-const HARMLESS_WORDS: [&str; 14] = [
-    "material",
-    "texture",
-    "image",
-    "technique",
-    "light",
-    "camera",
-    "audio",
-    "xmp",
-    "metadata",
-    "features",
-    "outline",
-    "pointer",
-    "physics",
-    "shapes",
+/// The extensions that are understood, or are known to leave collision alone.
+const KNOWN: [&str; 16] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_implicit_shapes",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_node_visibility",
+    "KHR_physics_rigid_bodies",
+    "OMI_collider",
+    "OMI_physics_body",
+    "OMI_physics_gravity",
+    "OMI_physics_joint",
+    "OMI_physics_shape",
 ];
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Document {
-    extensions_required: Vec<String>,
-    pub extensions_used: Vec<String>,
-    pub scene: Option<usize>,
-    pub scenes: Vec<Scene>,
-    pub nodes: Vec<Node>,
-    pub meshes: Vec<json::Mesh>,
-    pub accessors: Vec<json::Accessor>,
-    pub buffer_views: Vec<json::buffer::View>,
-    pub buffers: Vec<json::Buffer>,
-    pub animations: Vec<Animation>,
-}
+/// An extension with one of these words in its name leaves collision alone.
+const HARMLESS_WORDS: [&str; 11] =
+    ["material", "texture", "image", "technique", "light", "camera", "audio", "xmp", "metadata", "features", "outline"];
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Scene {
-    pub nodes: Vec<usize>,
-}
-
-/// The library's own node holds `f32`, which would move a far-away node by centimetres.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Node {
-    pub name: Option<String>,
-    pub children: Vec<usize>,
-    pub mesh: Option<usize>,
-    pub skin: Option<usize>,
-    pub matrix: Option<[f64; 16]>,
-    translation: Option<[f64; 3]>,
-    rotation: Option<[f64; 4]>,
-    scale: Option<[f64; 3]>,
-    pub extensions: NodeExtensions,
-}
-
-#[derive(Default, Deserialize)]
-pub(super) struct NodeExtensions {
-    #[serde(rename = "EXT_mesh_gpu_instancing")]
-    pub instancing: Option<Instancing>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Instancing {
-    pub attributes: BTreeMap<String, usize>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Animation {
-    pub channels: Vec<Channel>,
-    pub samplers: Vec<json::animation::Sampler>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Channel {
-    pub sampler: usize,
-    pub target: Target,
-}
-
-/// A channel that animates a material has no node, which the library's own type insists on.
-#[derive(Deserialize)]
-pub(super) struct Target {
-    pub node: Option<usize>,
-    pub path: String,
-}
-
-impl Document {
-    /// The document and, for a GLB file, its binary chunk. The content tells the two apart, whatever the file's name.
-    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Cow<'_, [u8]>>)> {
-        let (json, chunk) = if bytes.starts_with(b"glTF") {
-            let glb = split_glb(bytes)?;
-            (glb.json, glb.bin)
-        } else {
-            (bytes.into(), None)
-        };
-        // Some exporters pad the JSON with zeros, and some write names in a local code page.
-        let json = text::decode_loosely(&json);
-        let json = json.trim_end_matches('\0');
-        if !json.trim_start().starts_with('{') {
-            return Err(Error::new("this is not a glTF file: it starts with neither the GLB signature nor JSON"));
-        }
-        refuse_long_lists(json)?;
-        let document: Self = serde_json::from_str(json).map_err(|fault| invalid_json(json, &fault))?;
-        document.refuse_unsupported_extensions()?;
-        Ok((document, chunk))
+/// The document and, for a GLB file, its binary chunk. The content tells the two apart, whatever the file's name.
+pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Cow<'_, [u8]>>)> {
+    let (json, chunk) = if bytes.starts_with(b"glTF") {
+        let glb = split_glb(bytes)?;
+        (glb.json, glb.bin)
+    } else {
+        (bytes.into(), None)
+    };
+    // Some exporters pad the JSON with zeros, and some write names in a local code page.
+    let json = text::decode_loosely(&json);
+    let json = json.trim_end_matches(['\0', '\u{1a}']);
+    if !json.trim_start().starts_with('{') {
+        return Err(Error::new("this is not a glTF file: it starts with neither the GLB signature nor JSON"));
     }
-
-    fn refuse_unsupported_extensions(&self) -> Result<()> {
-        let harmless = |name: &str| HARMLESS_WORDS.iter().any(|word| name.contains(word));
-        match self.extensions_required.iter().find(|name| !SUPPORTED.contains(&name.as_str()) && !harmless(name)) {
-            Some(name) => Err(unsupported(name)),
-            None => Ok(()),
-        }
+    refuse_long_lists(json)?;
+    refuse_long_inner_lists(json)?;
+    let document: Document = from_json(json)?;
+    if let Some(name) = document.extensions_required.iter().find(|name| is_unknown(name)) {
+        return Err(Error::new(format!("the file needs the extension {name}, which is not supported"))
+            .with_help("export the level again without that extension"));
     }
+    Ok((document, chunk))
 }
 
-pub(super) fn unsupported(extension: &str) -> Error {
-    Error::new(format!("the geometry needs the extension {extension}, which is not supported"))
-        .with_help("export the level again without mesh compression or that extension")
+pub(super) fn is_unknown(extension: &str) -> bool {
+    !KNOWN.contains(&extension) && !HARMLESS_WORDS.iter().any(|word| extension.contains(word))
 }
+
+/// A list that is counted and not stored.
+type Counted = Vec<IgnoredAny>;
 
 /// An entry of two bytes takes hundreds in memory, so the lists are counted before they are read.
 fn refuse_long_lists(json: &str) -> Result<()> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]
     struct Lists {
-        nodes: Vec<IgnoredAny>,
-        scenes: Vec<IgnoredAny>,
-        meshes: Vec<IgnoredAny>,
-        accessors: Vec<IgnoredAny>,
-        buffer_views: Vec<IgnoredAny>,
-        buffers: Vec<IgnoredAny>,
-        animations: Vec<IgnoredAny>,
+        nodes: Counted,
+        scenes: Counted,
+        meshes: Counted,
+        skins: Counted,
+        accessors: Counted,
+        buffer_views: Counted,
+        buffers: Counted,
+        animations: Counted,
     }
-    let lists: Lists = serde_json::from_str(json).map_err(|fault| invalid_json(json, &fault))?;
+    let lists: Lists = from_json(json)?;
     [
         (lists.nodes, "nodes"),
         (lists.scenes, "scenes"),
         (lists.meshes, "meshes"),
+        (lists.skins, "skins"),
         (lists.accessors, "accessors"),
         (lists.buffer_views, "buffer views"),
         (lists.buffers, "buffers"),
@@ -165,8 +96,50 @@ fn refuse_long_lists(json: &str) -> Result<()> {
     .try_for_each(|(list, name)| limits::check(list.len() as u64, limits::LIST_ENTRIES, name))
 }
 
-fn invalid_json(json: &str, fault: &serde_json::Error) -> Error {
-    old_version(json).unwrap_or_else(|| Error::new(format!("the glTF JSON is not valid: {fault}")))
+/// The same for the lists within meshes, animations and extensions, each kind taken together.
+fn refuse_long_inner_lists(json: &str) -> Result<()> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Owner {
+        primitives: Counted,
+        channels: Counted,
+        samplers: Counted,
+        #[serde(alias = "colliders")]
+        shapes: Counted,
+    }
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Extensions {
+        #[serde(rename = "KHR_implicit_shapes")]
+        khr: Owner,
+        #[serde(rename = "OMI_physics_shape")]
+        omi: Owner,
+        #[serde(rename = "OMI_collider")]
+        early_omi: Owner,
+    }
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Owners {
+        meshes: Vec<Owner>,
+        animations: Vec<Owner>,
+        extensions: Option<Extensions>,
+    }
+    let Owners { meshes, animations, extensions } = from_json(json)?;
+    let Extensions { khr, omi, early_omi } = extensions.unwrap_or_default();
+    [
+        (meshes.iter().map(|mesh| mesh.primitives.len()).sum(), "primitives"),
+        (animations.iter().map(|animation| animation.channels.len()).sum(), "animation channels"),
+        (animations.iter().map(|animation| animation.samplers.len()).sum(), "animation samplers"),
+        (khr.shapes.len() + omi.shapes.len() + early_omi.shapes.len(), "physics shapes"),
+    ]
+    .into_iter()
+    .try_for_each(|(count, name)| limits::check(count as u64, limits::LIST_ENTRIES, name))
+}
+
+fn from_json<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
+    serde_json::from_str(json).map_err(|fault| {
+        old_version(json).unwrap_or_else(|| Error::new(format!("the glTF JSON is not valid: {fault}")))
+    })
 }
 
 fn old_version(json: &str) -> Option<Error> {
@@ -191,34 +164,4 @@ fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>> {
         ))
     })?;
     gltf::Glb::from_slice(whole).map_err(|fault| Error::new(format!("this is not a valid GLB 2 file: {fault}")))
-}
-
-/// The item that an index in the document refers to.
-pub(super) fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
-    list.get(index).ok_or_else(|| Error::new(format!("{kind} {index} does not exist: the file has {}", list.len())))
-}
-
-impl Node {
-    /// Scale, rotation and translation, as an animation would replace them.
-    pub fn parts(&self) -> (DVec3, DQuat, DVec3) {
-        if self.matrix.is_some() {
-            return self.transform().to_scale_rotation_translation();
-        }
-        let rotation = self.rotation.map_or(DQuat::IDENTITY, unit_rotation);
-        (self.scale.map_or(DVec3::ONE, DVec3::from), rotation, self.translation.map_or(DVec3::ZERO, DVec3::from))
-    }
-
-    pub fn transform(&self) -> DAffine3 {
-        let Some(matrix) = self.matrix else {
-            let (scale, rotation, translation) = self.parts();
-            return DAffine3::from_scale_rotation_translation(scale, rotation, translation);
-        };
-        let [x, y, z, translation] = [0, 4, 8, 12].map(|start| DVec3::from_slice(&matrix[start..]));
-        DAffine3::from_mat3_translation(DMat3::from_cols(x, y, z), translation)
-    }
-}
-
-/// Stored quaternions are rounded, and a few exporters write zeros for "no rotation".
-pub(super) fn unit_rotation(xyzw: [f64; 4]) -> DQuat {
-    glam::DVec4::from(xyzw).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
 }

@@ -1,124 +1,194 @@
-//! The triangles of glTF meshes, and where GPU instancing puts them.
+//! The triangles of glTF meshes, with their morph targets applied.
 
 use std::collections::HashMap;
 
-use glam::{DAffine3, DVec3};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked;
+use glam::DVec3;
 
-use super::accessor::Reader;
-use super::document::{Node, item, unit_rotation, unsupported};
+use super::accessor::{Elements, Reader};
+use super::draco::Stream;
+use super::schema::{Draco, Primitive, item};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::mesh::Mesh;
 
-/// A primitive that is made of triangles. Points and lines do not collide.
-struct Surface {
-    mode: Mode,
-    positions: usize,
-    indices: Option<usize>,
+/// A joint's share in the place of a vertex.
+pub(super) struct Influence {
+    pub vertex: usize,
+    /// Its place in the skin's list.
+    pub joint: usize,
+    pub weight: f64,
 }
 
-impl Surface {
-    fn of(primitive: &Primitive) -> Option<Self> {
-        let Checked::Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = primitive.mode else {
-            return None;
-        };
-        let positions = primitive.attributes.get(&Checked::Valid(Semantic::Positions))?.value();
-        Some(Self { mode, positions, indices: primitive.indices.map(|indices| indices.value()) })
+/// A mesh before its skin, if it has one, poses it.
+#[derive(Default)]
+pub(super) struct Unposed {
+    pub mesh: Mesh,
+    pub influences: Vec<Influence>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Topology {
+    List,
+    Strip,
+    Fan,
+}
+
+/// A primitive that has triangles. Points and lines do not collide.
+struct Surface<'a> {
+    primitive: &'a Primitive,
+    topology: Topology,
+    positions: usize,
+    triangles: u64,
+}
+
+/// The surfaces of one mesh, found without loading a buffer.
+pub(super) struct Surfaces<'a> {
+    mesh: usize,
+    all: Vec<Surface<'a>>,
+    /// What they claim to hold.
+    pub triangles: u64,
+}
+
+impl<'a> Surfaces<'a> {
+    pub fn of(reader: &Reader<'a>, mesh: usize) -> Result<Self> {
+        let primitives = &item(&reader.document.meshes, mesh, "mesh")?.primitives;
+        let all = primitives.iter().filter_map(|primitive| Surface::of(reader, primitive).transpose());
+        let all = all.collect::<Result<Vec<_>>>()?;
+        Ok(Self { mesh, triangles: all.iter().map(|surface| surface.triangles).sum(), all })
     }
 
-    fn triangle_count(&self, reader: &Reader) -> Result<u64> {
-        let accessor = self.indices.unwrap_or(self.positions);
+    /// Reads them with a node's morph `weights`, or else the mesh's own.
+    pub fn read(&self, reader: &Reader, weights: Option<&[f64]>, is_skinned: bool) -> Result<Unposed> {
+        let weights = weights.or(reader.document.meshes[self.mesh].weights.as_deref()).unwrap_or_default();
+        let mut unposed = Unposed::default();
+        for surface in &self.all {
+            let added = surface.add_to(&mut unposed, reader, weights, is_skinned);
+            added.map_err(|error| error.about(format!("mesh {}", self.mesh)))?;
+        }
+        Ok(unposed)
+    }
+}
+
+impl<'a> Surface<'a> {
+    fn of(reader: &Reader, primitive: &'a Primitive) -> Result<Option<Self>> {
+        let topology = match primitive.mode.map_or(4, |mode| mode.0) {
+            4 => Topology::List,
+            5 => Topology::Strip,
+            6 => Topology::Fan,
+            _ => return Ok(None),
+        };
+        let Some(positions) = primitive.attributes.position else { return Ok(None) };
+        let accessor = primitive.indices.map_or(positions, |indices| indices.0);
         let corners = reader.count(accessor)?;
-        let triangles = if self.mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
+        let triangles = if topology == Topology::List { corners / 3 } else { corners.saturating_sub(2) };
         limits::check(triangles, limits::TRIANGLES, "triangles")
             .map_err(|error| error.about(format!("accessor {accessor} has a count of {corners}")))?;
-        Ok(triangles)
+        Ok((triangles > 0).then_some(Self { primitive, topology, positions, triangles }))
     }
 
-    fn corners_of(&self, triangle: usize) -> [usize; 3] {
-        match self.mode {
-            Mode::TriangleStrip => [triangle, triangle + 1 + triangle % 2, triangle + 2 - triangle % 2],
-            Mode::TriangleFan => [triangle + 1, triangle + 2, 0],
-            _ => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
-        }
-    }
-
-    fn add_to(&self, mesh: &mut Mesh, reader: &Reader) -> Result<()> {
-        self.refuse_without_data(reader)?;
-        let positions = reader.elements::<3>(self.positions)?;
-        let indices = self.indices.map(|accessor| reader.elements::<1>(accessor)).transpose()?;
-        let mut renumbered = HashMap::new();
-        for triangle in 0..self.triangle_count(reader)? as usize {
-            let corners = self.corners_of(triangle).map(|i| indices.as_ref().map_or(i, |all| all.get(i)[0] as usize));
+    fn add_to(&self, unposed: &mut Unposed, reader: &Reader, weights: &[f64], is_skinned: bool) -> Result<()> {
+        let source = Source::of(self, reader)?;
+        let positions = source.elements::<3>(self.positions, |draco| draco.attributes.position)?;
+        let (first, mesh) = (unposed.mesh.vertices.len(), &mut unposed.mesh);
+        // The primitive's vertices in order of first use. It may use few of a long shared list.
+        let (mut used, mut renumbered) = (Vec::new(), HashMap::new());
+        for corners in source.triangles(self)? {
             if let Some(stray) = corners.iter().find(|&&corner| corner >= positions.count) {
                 return Err(Error::new(format!("a triangle uses vertex {stray}, but there are {}", positions.count)));
             }
             mesh.indices.push(corners.map(|corner| {
                 *renumbered.entry(corner).or_insert_with(|| {
-                    mesh.vertices.push(positions.get(corner).into());
-                    mesh.vertices.len() as u32 - 1
+                    used.push(corner);
+                    (first + used.len() - 1) as u32
                 })
             }));
         }
+        mesh.vertices.extend(used.iter().map(|&vertex| DVec3::from(positions.get(vertex))));
+
+        for (target, &weight) in self.primitive.targets.iter().flatten().zip(weights) {
+            reader.deformed.spend(if weight == 0.0 { 1 } else { used.len() as u64 })?;
+            let Some(accessor) = target.position.filter(|_| weight != 0.0) else { continue };
+            let offsets = covering(reader.elements::<3>(accessor.0)?, &positions, "a morph target")?;
+            for (position, &vertex) in mesh.vertices[first..].iter_mut().zip(&used) {
+                *position += DVec3::from(offsets.get(vertex)) * weight;
+            }
+        }
+
+        for (set, accessors) in self.primitive.attributes.influences.iter().enumerate().filter(|_| is_skinned) {
+            reader.deformed.spend(4 * used.len() as u64)?;
+            let [joints, weights] = [0, 1].map(|which| {
+                let id = |draco: &Draco| Some(draco.attributes.influences.get(set)?[which]);
+                covering(source.elements::<4>(accessors[which], id)?, &positions, "the skinning")
+            });
+            let (joints, weights) = (joints?, weights?);
+            for (place, &vertex) in used.iter().enumerate() {
+                let shares =
+                    joints.get(vertex).into_iter().zip(weights.get(vertex)).filter(|&(_, weight)| weight > 0.0);
+                let influence = |(joint, weight)| Influence { vertex: first + place, joint: joint as usize, weight };
+                unposed.influences.extend(shares.map(influence));
+            }
+        }
         Ok(())
     }
+}
 
-    /// Compressed geometry leaves its accessors empty, which would otherwise read as a heap of zeros.
-    fn refuse_without_data(&self, reader: &Reader) -> Result<()> {
-        let accessor = item(&reader.document.accessors, self.positions, "accessor")?;
+fn covering<'a, const N: usize>(
+    elements: Elements<'a, N>,
+    positions: &Elements<3>,
+    what: &str,
+) -> Result<Elements<'a, N>> {
+    match elements.count >= positions.count {
+        true => Ok(elements),
+        false => Err(Error::new(format!("{what} has {} elements for {} vertices", elements.count, positions.count))),
+    }
+}
+
+/// Where a surface's data is: in its accessors, or in a Draco stream.
+struct Source<'a, 'file> {
+    reader: &'a Reader<'file>,
+    packed: Option<(&'a Draco, Stream)>,
+}
+
+impl<'a, 'file> Source<'a, 'file> {
+    fn of(surface: &Surface<'a>, reader: &'a Reader<'file>) -> Result<Self> {
+        let accessor = item(&reader.document.accessors, surface.positions, "accessor")?;
         if accessor.buffer_view.is_some() || accessor.sparse.is_some() {
-            return Ok(());
+            return Ok(Self { reader, packed: None });
         }
-        Err(match reader.document.extensions_used.iter().find(|name| name.contains("compression")) {
-            Some(extension) => unsupported(extension),
-            None => Error::new(format!("accessor {} has no data for its vertices", self.positions)),
-        })
+        // An accessor without data would read as a heap of zeros.
+        let draco = surface.primitive.extensions.as_ref().and_then(|extensions| extensions.draco.as_deref());
+        let draco =
+            draco.ok_or_else(|| Error::new(format!("accessor {} has no data for its vertices", surface.positions)))?;
+        Ok(Self { reader, packed: Some((draco, Stream::decode(reader, draco.buffer_view.0, surface.triangles)?)) })
     }
-}
 
-fn surfaces(reader: &Reader, mesh: usize) -> Result<Vec<Surface>> {
-    Ok(item(&reader.document.meshes, mesh, "mesh")?.primitives.iter().filter_map(Surface::of).collect())
-}
-
-/// What a mesh claims to hold, found without loading a buffer.
-pub(super) fn triangle_count(reader: &Reader, mesh: usize) -> Result<u64> {
-    surfaces(reader, mesh)?.iter().map(|surface| surface.triangle_count(reader)).sum()
-}
-
-pub(super) fn read(reader: &Reader, index: usize) -> Result<Mesh> {
-    let mut mesh = Mesh::default();
-    for surface in surfaces(reader, index)? {
-        surface.add_to(&mut mesh, reader).map_err(|error| error.about(format!("mesh {index}")))?;
+    fn elements<const N: usize>(
+        &self,
+        accessor: usize,
+        id: impl Fn(&Draco) -> Option<usize>,
+    ) -> Result<Elements<'a, N>> {
+        match self.packed.as_ref().and_then(|(draco, stream)| Some((id(draco)?, stream))) {
+            Some((id, stream)) => stream.elements(
+                self.reader,
+                id,
+                item(&self.reader.document.accessors, accessor, "accessor")?.normalized,
+            ),
+            None => self.reader.elements(accessor),
+        }
     }
-    Ok(mesh)
-}
 
-fn instance_attribute(node: &Node, name: &str) -> Option<usize> {
-    node.extensions.instancing.as_ref()?.attributes.get(name).copied()
-}
-
-pub(super) fn instance_count(reader: &Reader, node: &Node) -> Result<u64> {
-    let attributes = node.extensions.instancing.iter().flat_map(|instancing| instancing.attributes.values());
-    let counts = attributes.map(|&accessor| reader.count(accessor)).collect::<Result<Vec<_>>>()?;
-    if counts.windows(2).any(|pair| pair[0] != pair[1]) {
-        return Err(Error::new("its instancing accessors differ in count"));
+    fn triangles(&self, surface: &Surface) -> Result<Vec<[usize; 3]>> {
+        if let Some((draco, stream)) = &self.packed {
+            draco.attributes.position.ok_or_else(|| Error::new("its Draco data has no POSITION"))?;
+            return Ok(stream.triangles());
+        }
+        let indices = surface.primitive.indices.map(|accessor| self.reader.elements::<1>(accessor.0)).transpose()?;
+        let corners = |triangle: usize| match surface.topology {
+            Topology::List => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
+            Topology::Strip => [triangle, triangle + 1 + triangle % 2, triangle + 2 - triangle % 2],
+            Topology::Fan => [triangle + 1, triangle + 2, 0],
+        };
+        let vertex = |corner| indices.as_ref().map_or(corner, |all| all.get(corner)[0] as usize);
+        Ok((0..surface.triangles as usize).map(|triangle| corners(triangle).map(vertex)).collect())
     }
-    Ok(counts.first().copied().unwrap_or(1))
-}
-
-/// Each instance's transform within its node.
-pub(super) fn instances(reader: &Reader, node: &Node) -> Result<Vec<DAffine3>> {
-    let vectors = |name| instance_attribute(node, name).map(|accessor| reader.all::<3>(accessor)).transpose();
-    let (translations, scales) = (vectors("TRANSLATION")?, vectors("SCALE")?);
-    let rotations = instance_attribute(node, "ROTATION").map(|accessor| reader.all::<4>(accessor)).transpose()?;
-    let instance = |index: usize| {
-        DAffine3::from_scale_rotation_translation(
-            scales.as_ref().map_or(DVec3::ONE, |all| all[index].into()),
-            unit_rotation(rotations.as_ref().map_or([0.0, 0.0, 0.0, 1.0], |all| all[index])),
-            translations.as_ref().map_or(DVec3::ZERO, |all| all[index].into()),
-        )
-    };
-    Ok((0..instance_count(reader, node)? as usize).map(instance).collect())
 }

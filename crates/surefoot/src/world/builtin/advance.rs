@@ -26,57 +26,70 @@ impl BuiltinWorld {
         if number == NEVER {
             return Err(Error::invalid("the tick's number", "is the largest there is, which leaves no next one"));
         }
-        let before = self.now.number();
+        let (before, is_steady) = (self.now.number(), tick.dt() == self.now.dt() && tick.dt() > 0.0);
+        self.end_scripts_for(tick);
         if number <= before {
             self.forget_from(number);
         }
         self.oldest = self.oldest.max(number.saturating_sub(self.history)).min(number);
         (self.now, self.has_started) = (tick, true);
-        self.apply_changes();
+        self.apply_changes(before);
+        self.follow_scripts(before);
         let first = (before + 1).clamp(self.oldest, number);
-        for index in 0..self.store.movers.len() {
-            self.record_poses(self.store.movers[index], first, before);
+        let mut stirred = std::mem::take(&mut self.store.stirred);
+        stirred.iter().for_each(|&slot| self.record_poses(slot, first, before));
+        if number.saturating_sub(self.stretch_start) > self.history {
+            self.start_stretch(first);
         }
-        let stretch = |number: u64| number / (self.history + 1);
-        let is_new_stretch = stretch(number) > stretch(before);
-        for index in 0..self.store.movers.len() {
-            let slot = self.store.movers[index];
-            let entry = &mut self.store[slot];
-            let has_moved = entry.track.as_ref().is_some_and(|track| track.newest_tick() >= first);
-            if is_new_stretch {
-                entry.visited = [Aabb::EMPTY, entry.visited[0]];
-            }
-            if is_new_stretch || has_moved || entry.body.parent.is_some() {
-                self.cover(slot, first..=number, is_new_stretch);
-            }
-        }
+        stirred.retain(|&slot| {
+            self.cover(slot, first..=number, false);
+            let entry = &self.store[slot];
+            let (is_alive, is_child) = (entry.died > number, entry.body.parent.is_some());
+            let is_on_path = entry.body.path().is_some();
+            let stays = is_alive && (is_child || is_on_path && !(is_steady && self.start_script(slot)));
+            self.store[slot].is_stirred = stays;
+            stays
+        });
+        self.store.stirred = stirred;
         self.bury();
         Ok(())
     }
 
+    /// Lets each leaf forget where its body was before the stretch that has just ended.
+    fn start_stretch(&mut self, first: u64) {
+        let now = self.now.number();
+        self.stretch_start = first;
+        let mut unsettled = std::mem::take(&mut self.store.unsettled);
+        unsettled.retain(|&slot| {
+            let entry = &mut self.store[slot];
+            if entry.script.is_some() {
+                entry.is_unsettled = false;
+                return false;
+            }
+            entry.visited = [Aabb::EMPTY, entry.visited[0]];
+            self.cover(slot, first..=now, true);
+            let entry = &mut self.store[slot];
+            entry.track.iter_mut().for_each(|track| track.forget_before(self.oldest));
+            entry.is_unsettled =
+                entry.visited[0] != entry.visited[1] || !entry.track.as_ref().is_some_and(Track::is_still);
+            entry.is_unsettled
+        });
+        self.store.unsettled = unsettled;
+    }
+
     pub(super) fn apply_unless_started(&mut self) {
         if !self.has_started {
-            self.apply_changes();
+            self.apply_changes(0);
             self.revisions = Revisions::starting_at(0);
             self.bury();
         }
     }
 
-    /// A corrected pose changes its own tick and the next, for the body and for any child.
-    pub(super) fn cover_correction(&mut self, corrected: u32, tick: u64) {
-        for index in 0..self.store.movers.len() {
-            let slot = self.store.movers[index];
-            if slot == corrected || self.store[slot].body.parent.is_some() {
-                self.cover(slot, tick..=self.now.number().min(tick + 1), false);
-            }
-        }
-    }
-
-    fn apply_changes(&mut self) {
+    fn apply_changes(&mut self, before: u64) {
         let (tick, mut changed) = (self.now, std::mem::take(&mut self.changed));
         for slot in changed.drain(..) {
             if self.store[slot].born == NEVER {
-                self.give_birth(slot);
+                self.give_birth(slot, before);
             }
             let entry = &mut self.store[slot];
             if entry.is_retired {
@@ -90,10 +103,12 @@ impl BuiltinWorld {
         self.changed = changed;
     }
 
-    fn give_birth(&mut self, slot: u32) {
+    /// `last` is the tick that the world was at.
+    fn give_birth(&mut self, slot: u32, last: u64) {
         let (number, time) = (self.now.number(), self.now.time());
         let before = self.store.living(self.store[slot].id, number.saturating_sub(1));
-        let before = before.map(|earlier| self.store[earlier].local_poses(number.saturating_sub(1)).1);
+        let before =
+            before.map(|earlier| self.store.local_poses(&self.store[earlier], last.min(number.saturating_sub(1))).1);
         let entry = &mut self.store[slot];
         entry.born = number;
         if entry.track.is_none() {
@@ -108,7 +123,7 @@ impl BuiltinWorld {
     }
 
     /// Records the ticks from `first` to now. `before` is the tick that the world was at.
-    fn record_poses(&mut self, slot: u32, first: u64, before: u64) {
+    pub(super) fn record_poses(&mut self, slot: u32, first: u64, before: u64) {
         let (now, entry) = (self.now, &mut self.store[slot]);
         let (Some(track), true) = (&mut entry.track, entry.died > first) else { return };
         track.forget_before(self.oldest);
@@ -127,35 +142,47 @@ impl BuiltinWorld {
     }
 
     /// Makes a mover's leaf hold it during these ticks as well as the remembered ones.
-    fn cover(&mut self, slot: u32, ticks: std::ops::RangeInclusive<u64>, may_shrink: bool) {
+    pub(super) fn cover(&mut self, slot: u32, ticks: std::ops::RangeInclusive<u64>, may_shrink: bool) {
         let views = ticks.filter_map(|tick| self.store.view(slot, tick));
         let swept = views.fold(Aabb::EMPTY, |all, view| all.union(view.swept_bounds()));
         let entry = &mut self.store[slot];
         entry.visited[0] = entry.visited[0].union(swept);
         let needed = entry.visited[0].union(entry.visited[1]);
+        if !std::mem::replace(&mut entry.is_unsettled, true) {
+            self.store.unsettled.push(slot);
+        }
+        self.fit_leaf(slot, needed, may_shrink);
+    }
+
+    pub(super) fn fit_leaf(&mut self, slot: u32, needed: Aabb, may_shrink: bool) {
         let padded = needed.padded(needed.size().max_element() * LEAF_MARGIN);
         let fits = |leaf: Aabb| leaf.contains(&needed) && (!may_shrink || padded.contains(&leaf));
-        if needed != Aabb::EMPTY && !entry.leaf.is_some_and(fits) {
+        if needed != Aabb::EMPTY && !self.store[slot].leaf.is_some_and(fits) {
             self.store.set_leaf(slot, padded);
         }
     }
 
     fn forget_from(&mut self, tick: u64) {
-        for entry in self.store.entries_mut() {
+        self.stretch_start = self.stretch_start.min(tick);
+        let mut stirred = std::mem::take(&mut self.store.stirred);
+        for (slot, entry) in self.store.entries_mut() {
             for event in [&mut entry.born, &mut entry.died] {
                 *event = if *event == NEVER { NEVER } else { tick.min(*event) };
             }
             if let Some(track) = entry.track.as_mut().filter(|track| track.newest_tick() >= tick) {
+                track.forget_before(self.oldest);
                 track.forget_from(tick);
                 entry.pending.get_or_insert(false);
+                stirred.extend((!std::mem::replace(&mut entry.is_stirred, true)).then_some(slot));
             }
         }
+        self.store.stirred = stirred;
         if self.revisions.newest_tick() > tick {
             self.revisions = Revisions::starting_at(tick);
         }
     }
 
-    fn bury(&mut self) {
+    pub(super) fn bury(&mut self) {
         while let Some(slot) = self.dead.pop_front_if(|slot| self.store[*slot].died <= self.oldest) {
             self.store.free(slot);
         }

@@ -2,6 +2,8 @@
 
 mod advance;
 mod revisions;
+mod rewrite;
+mod script;
 mod store;
 mod track;
 
@@ -25,6 +27,8 @@ pub struct BuiltinWorld {
     now: Tick,
     oldest: u64,
     history: u64,
+    /// The tick on which this stretch of history began. Leaves forget the stretch before the last.
+    stretch_start: u64,
     has_started: bool,
     /// Entries whose birth or death waits for the next tick.
     changed: Vec<u32>,
@@ -52,6 +56,7 @@ impl BuiltinWorld {
             now: Tick::new(0, 0.0),
             oldest: 0,
             history: ticks.min(1 << 16).into(),
+            stretch_start: 0,
             has_started: false,
             changed: Vec::new(),
             dead: VecDeque::new(),
@@ -114,27 +119,6 @@ impl BuiltinWorld {
         self.pose_next(id.into(), pose.into(), true)
     }
 
-    /// Rewrites at once where a [posed](Body::posed) body was at the end of a remembered tick. A client does this
-    /// when the server's word replaces its guess.
-    ///
-    /// # Errors
-    /// If the tick is not held, the pose is not finite, or no posed body had this id then.
-    pub fn correct_pose(&mut self, id: impl Into<BodyId>, tick: Tick, pose: Pose, is_cut: bool) -> Result<(), Error> {
-        let (id, pose) = (id.into(), pose.checked()?);
-        self.check(tick)?;
-        let slot = self.store.living(id, tick.number()).ok_or(Error::UnknownBody(id))?;
-        let entry = &mut self.store[slot];
-        let (Motion::Posed, Some(track)) = (&entry.body.motion, &mut entry.track) else {
-            return Err(Error::invalid("a corrected body", "must be posed by the game, not fixed or on a path"));
-        };
-        track.record(tick.number(), pose, is_cut);
-        if track.newest_tick() == tick.number() && entry.pending.is_none() {
-            entry.body.pose = pose;
-        }
-        self.cover_correction(slot, tick.number());
-        Ok(())
-    }
-
     /// Whether a body has this id, counting changes that wait for the next tick.
     pub fn contains(&self, id: impl Into<BodyId>) -> bool {
         self.store.current(id.into()).is_some()
@@ -155,11 +139,15 @@ impl BuiltinWorld {
     }
 
     fn checked(&self, id: BodyId, body: Body) -> Result<Body, Error> {
-        if id == BodyId::ANONYMOUS {
-            return Err(Error::invalid("a body's id", "must not be the one that stands for unnamed characters"));
-        }
         if let Some(parent) = body.parent {
             self.slot(parent)?;
+        }
+        self.checked_apart_from_parent(id, body)
+    }
+
+    fn checked_apart_from_parent(&self, id: BodyId, body: Body) -> Result<Body, Error> {
+        if id == BodyId::ANONYMOUS {
+            return Err(Error::invalid("a body's id", "must not be the one that stands for unnamed characters"));
         }
         let parents = std::iter::successors(body.parent, |&parent| self.get(parent)?.parent);
         if parents.enumerate().any(|(depth, parent)| parent == id || depth >= limits::PARENT_DEPTH) {
@@ -185,6 +173,7 @@ impl BuiltinWorld {
         let entry = &mut self.store[slot];
         entry.body.pose = pose;
         entry.pending = (!is_at_once).then_some(is_cut || entry.pending == Some(true));
+        self.store.stir(slot);
         Ok(())
     }
 
@@ -225,7 +214,7 @@ impl World for BuiltinWorld {
     }
 
     fn body(&self, id: BodyId, tick: Tick) -> Option<BodyView<'_>> {
-        self.store.view(self.store.living(id, tick.number())?, tick.number())
+        self.store.shown(self.store.living(id, tick.number())?, tick.number())
     }
 
     fn revision(&self, tick: Tick) -> Revision {

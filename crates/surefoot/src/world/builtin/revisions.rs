@@ -32,6 +32,14 @@ impl Revisions {
         self.0.push_back(Change { revision: Revision::fresh(), tick, bounds });
     }
 
+    /// Adds a change at a tick that may be past. Every later revision then names another set, so it is renewed.
+    pub fn insert(&mut self, tick: u64, bounds: Aabb, now: u64) {
+        let Some(index) = self.index_at(tick) else { return *self = Self::starting_at(now) };
+        let later = self.0.split_off(index + 1);
+        self.record(tick, bounds);
+        later.into_iter().for_each(|change| self.record(change.tick, change.bounds));
+    }
+
     pub fn newest_tick(&self) -> u64 {
         self.0[self.0.len() - 1].tick
     }

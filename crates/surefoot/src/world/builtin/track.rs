@@ -44,6 +44,11 @@ impl Track {
         self.0[self.0.len() - 1].tick
     }
 
+    /// Whether it holds one pose for every tick.
+    pub fn is_still(&self) -> bool {
+        self.0.len() == 1
+    }
+
     pub fn record(&mut self, tick: u64, pose: Pose, is_cut: bool) {
         let (index, record) = (self.index_at(tick), Record { tick, pose, is_cut });
         match self.0[index].tick {
