@@ -16,6 +16,7 @@ fn main() -> anyhow::Result<()> {
     let options = Options::from_command_line();
     let page = options.page.as_deref().map(page::Page::open).transpose()?;
     let level = level::load(options.level.as_deref())?;
+    let interior = level::load(options.interior.as_deref())?;
     let (gait, plan) = (peer::gait(), options.plan());
 
     let mut rows = Vec::new();
@@ -28,7 +29,7 @@ fn main() -> anyhow::Result<()> {
     }
 
     let mut findings = if options.json { Vec::new() } else { targets::against_peers(&rows) };
-    let setting = Setting { characters: options.study_characters(), level: &level, gait, plan };
+    let setting = Setting { characters: options.study_characters(), level: &level, interior: &interior, gait, plan };
     for &study in options.studies() {
         eprintln!("study {}", label(study));
         findings.extend(setting.run(study)?.into_iter().map(|finding| (label(study), finding)));

@@ -1,4 +1,4 @@
-//! Surefoot, with its default config.
+//! Surefoot as a peer.
 
 use std::sync::Arc;
 
@@ -7,7 +7,9 @@ use rig::peers::Peer;
 use rig::scene::{Block, Mesh, Platform, Scene};
 use rig::wander::{Gait, TICK_RATE, Wish};
 use surefoot::glam::DVec3;
-use surefoot::{Body, BuiltinWorld, Character, Config, Crowd, Error, Input, Pose, Shape, Spawn, Tick, World, math};
+use surefoot::{
+    Body, BuiltinWorld, Character, Config, Crowd, Error, Input, Path, Pose, Shape, Spawn, Tick, World, math,
+};
 
 /// What the other peers are set up to match.
 pub fn gait() -> Gait {
@@ -55,15 +57,22 @@ fn pose(platform: &Platform, tick: usize) -> Pose {
 
 impl Surefoot {
     pub fn new(scene: &Scene) -> Result<Self, Error> {
+        Self::with(scene, Config::default(), None)
+    }
+
+    /// With another config, and with the scene's blocks and mesh on a path, which gives their whole pose.
+    pub fn with(scene: &Scene, config: Config, path: Option<Path>) -> Result<Self, Error> {
         let cuboid = |block: &Block| Ok(Body::new(Shape::cuboid(block.size.as_dvec3())?).at(block.centre.as_dvec3()));
         // Platforms come first, so that their ids are their indices.
         let platforms = scene.platforms.iter().map(|deck| Ok(cuboid(&deck.block)?.with_pose(pose(deck, 0)).posed()));
-        let bodies = platforms.chain(scene.blocks.iter().map(cuboid)).chain(scene.mesh.iter().map(mesh_body));
+        let ground = scene.blocks.iter().map(cuboid).chain(scene.mesh.iter().map(mesh_body));
+        let carried = |body| path.iter().cloned().fold(body, Body::along);
+        let bodies = platforms.chain(ground.map(|body| body.map(carried)));
         let (mut world, mut ids) = (BuiltinWorld::new(), 0u32..);
         for (body, id) in bodies.zip(&mut ids) {
             world.insert(id, body?)?;
         }
-        let config = Arc::new(Config::default());
+        let config = Arc::new(config);
         let spawn =
             |(feet, id): (&Vec3, u32)| Character::spawn(config.clone(), Spawn::at(feet.as_dvec3()).with_id(id), &world);
         let characters = scene.spawns.iter().zip(ids).map(spawn).collect::<Result<_, _>>()?;

@@ -11,9 +11,19 @@ use crate::timing::Plan;
 /// Measurements of Surefoot alone.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Study {
+    /// Ground that moves, against the same ground fixed
+    Movers,
+    /// Cells of 10 cm and 3 cm, against cells of 50 cm
+    Density,
+    /// The worst ticks in a furnished interior
+    Spikes,
+    /// A cylinder and a box, against the capsule
+    Shapes,
+    /// Advancing a world of many bodies that nobody is near
+    Advance,
     /// Restoring a state and replaying 12 ticks, against 12 ordinary ticks
     Replay,
-    /// Ten times the characters at the same density
+    /// A hundred times the characters at the same density
     LargeCrowd,
     /// Ten times the triangles: tick, build time and bytes
     LargeLevel,
@@ -31,6 +41,9 @@ pub struct Options {
     /// A .glb, .gltf or .obj file for the level scenes, in place of the generated level
     #[arg(long, value_name = "FILE")]
     pub level: Option<PathBuf>,
+    /// Such a file for the study of spikes, in place of the generated level
+    #[arg(long, value_name = "FILE")]
+    pub interior: Option<PathBuf>,
     /// Run these scenes
     #[arg(long, value_delimiter = ',')]
     scene: Vec<SceneName>,

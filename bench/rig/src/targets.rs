@@ -6,16 +6,22 @@ use crate::report::{Finding, Row, Target};
 use crate::scene::SceneName;
 
 const SPEED_UPS: &[(SceneName, PeerName, f64)] = &[
-    #[cfg(feature = "jolt")]
-    (SceneName::Box, PeerName::Jolt, 2.0),
     (SceneName::Terrain, PeerName::Rapier, 25.0),
-    #[cfg(feature = "jolt")]
-    (SceneName::Terrain, PeerName::Jolt, 5.0),
     (SceneName::Level, PeerName::Rapier, 25.0),
     #[cfg(feature = "jolt")]
-    (SceneName::Level, PeerName::Jolt, 5.0),
+    (SceneName::Box, PeerName::Jolt, 3.0),
     #[cfg(feature = "jolt")]
-    (SceneName::LevelIdle, PeerName::Jolt, 10.0),
+    (SceneName::Terrain, PeerName::Jolt, 10.0),
+    #[cfg(feature = "jolt")]
+    (SceneName::Level, PeerName::Jolt, 15.0),
+    #[cfg(feature = "jolt")]
+    (SceneName::LevelIdle, PeerName::Jolt, 50.0),
+    #[cfg(feature = "jolt")]
+    (SceneName::Stairs, PeerName::Jolt, 4.0),
+    #[cfg(feature = "jolt")]
+    (SceneName::Platforms, PeerName::Jolt, 3.0),
+    #[cfg(feature = "jolt")]
+    (SceneName::Crowd, PeerName::Jolt, 5.0),
 ];
 
 /// A finding, under its scene's name, for each target whose two peers were run.

@@ -18,21 +18,25 @@ pub fn run(setting: &Setting) -> anyhow::Result<Vec<Finding>> {
     for &name in SceneName::all() {
         let scene = setting.scene(name)?;
         let script = script(scene.roam, setting.characters, WARM_TICKS + COUNTED_TICKS, &setting.gait);
+        if name == SceneName::Level {
+            let bytes = mean_bytes(Surefoot::new(&scene)?);
+            findings.push(Finding::new("level: bytes for a new character", bytes).against(Target::AtMost(4096.0)));
+        }
         let mut game = Surefoot::new(&scene)?;
         game.play(&script[..WARM_TICKS]);
         allocations.push((name, measure(|| game.play(&script[WARM_TICKS..])).count_total));
 
         let sizes = game.characters.iter().map(|character| size_of_val(character) + character.heap_size());
         largest = sizes.fold(largest, usize::max);
-        game.characters.shrink_to_fit();
-        let freed = -measure(|| drop((game.characters, game.crowd))).bytes_current;
-        if matches!(name, SceneName::Terrain | SceneName::Level | SceneName::Crowd) {
-            let kibibytes = freed as f64 / 1024.0 / setting.characters as f64;
-            let figure = format!("{}: KiB for the mean character", label(name));
-            findings.push(Finding::new(figure, kibibytes).against(Target::AtMost(16.0)));
-        }
+        let limit = match name {
+            SceneName::Level => 8192.0,
+            SceneName::Terrain | SceneName::Crowd => 16384.0,
+            _ => continue,
+        };
+        let figure = format!("{}: bytes for the mean character", label(name));
+        findings.push(Finding::new(figure, mean_bytes(game)).against(Target::AtMost(limit)));
     }
-    findings.push(Finding::new("KiB for the largest character of any scene", largest as f64 / 1024.0));
+    findings.push(Finding::new("bytes for the largest character of any scene", largest as f64));
     let total: u64 = allocations.iter().map(|(_, count)| count).sum();
     let figure = format!("allocations in {COUNTED_TICKS} steady ticks of every scene");
     findings.push(Finding::new(figure, total as f64).against(Target::AtMost(0.0)));
@@ -40,4 +44,11 @@ pub fn run(setting: &Setting) -> anyhow::Result<Vec<Finding>> {
         findings.push(Finding::new(format!("of those, in {}", label(name)), count as f64));
     }
     Ok(findings)
+}
+
+/// What is freed with the characters and their crowd.
+fn mean_bytes(mut game: Surefoot) -> f64 {
+    game.characters.shrink_to_fit();
+    let count = game.characters.len();
+    (-measure(|| drop((game.characters, game.crowd))).bytes_current as f64 / count as f64).ceil()
 }

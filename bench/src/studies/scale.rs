@@ -1,31 +1,37 @@
-//! What ten times the characters, or ten times the triangles, cost.
+//! What a hundred times the characters, or ten times the triangles, cost.
 
 use anyhow::Context;
 use rig::peers::build_trimesh;
 use rig::report::{Finding, Target};
 use rig::scene::{LARGE_TERRAIN_CELLS, Mesh, Scene, TERRAIN_CELLS};
-use rig::timing::{Least, Plan, cpu_time, race};
+use rig::timing::{Least, Plan, cpu_time};
 use surefoot::{BuiltinWorld, Error};
 
 use super::Setting;
 use crate::peer::{build, mesh_body};
 
 pub fn large_crowd(setting: &Setting) -> anyhow::Result<Vec<Finding>> {
-    let counts = [setting.characters, 10 * setting.characters];
-    compare(setting, &counts.map(Scene::crowd), counts.map(|count| format!("among {count}")), 1.5)
+    let counts = [setting.characters, 100 * setting.characters];
+    let plan = Plan { warm_ticks: 12, timed_ticks: 8, most_turns: 2, ..setting.plan };
+    let mut findings = Vec::new();
+    for (solid_characters, name) in [(false, "box"), (true, "crowd")] {
+        let scenes = counts.map(|count| Scene { solid_characters, ..Scene::crowd(count) });
+        findings.extend(compare(setting, &scenes, counts.map(|count| format!("among {count} in {name}")), plan)?);
+    }
+    Ok(findings)
 }
 
 pub fn large_level(setting: &Setting) -> anyhow::Result<Vec<Finding>> {
     let cells = [TERRAIN_CELLS, LARGE_TERRAIN_CELLS];
     let scenes = cells.map(|cells| Scene::terrain(setting.characters, cells));
     let mut findings =
-        compare(setting, &scenes, cells.map(|cells| format!("on {} triangles", 2 * cells * cells)), 1.3)?;
+        compare(setting, &scenes, cells.map(|cells| format!("on {} triangles", 2 * cells * cells)), setting.plan)?;
 
     let mesh = scenes[1].mesh.as_ref().context("the terrain has no mesh")?;
     let (mut ours, mut parrys, mut world) = (Least::default(), Least::default(), None);
     let bytes = allocation_counter::measure(|| world = Some(world_of(mesh))).bytes_current;
     world.transpose()?;
-    for _ in 0..setting.plan.study_turns().min(3) {
+    for _ in 0..setting.turns() {
         // Parry keeps the vectors that it is given, so they are copied off the clock. Neither's drop is timed.
         let (copy, mut world, mut trimesh) = (mesh.clone(), None, None);
         ours.note(0, cpu_time(|| world = Some(world_of(mesh))));
@@ -46,14 +52,11 @@ fn world_of(mesh: &Mesh) -> Result<BuiltinWorld, Error> {
     Ok(world)
 }
 
-fn compare(setting: &Setting, scenes: &[Scene; 2], names: [String; 2], limit: f64) -> anyhow::Result<Vec<Finding>> {
-    // The same count of turns for both, since more turns find a lower least time.
-    let turns = setting.plan.study_turns().min(3);
-    let plan = Plan { least_turns: turns, most_turns: turns, tail_ticks: 1, ..setting.plan };
-    let figures = race(&[(build, &scenes[0]), (build, &scenes[1])], &setting.gait, &plan)?;
+fn compare(setting: &Setting, scenes: &[Scene; 2], names: [String; 2], plan: Plan) -> anyhow::Result<Vec<Finding>> {
+    let figures = setting.compare([(build, &scenes[0]), (build, &scenes[1])], plan)?;
     let (small, large) = (figures[0].micros_per_tick, figures[1].micros_per_tick);
     Ok(vec![
         Finding::new(format!("µs a tick {}", names[1]), large),
-        Finding::new(format!("that ÷ a tick {}", names[0]), large / small).against(Target::AtMost(limit)),
+        Finding::new(format!("that ÷ a tick {}", names[0]), large / small).against(Target::AtMost(1.3)),
     ])
 }

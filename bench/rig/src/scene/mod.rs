@@ -107,20 +107,28 @@ impl Scene {
 
     /// Rolling, slightly rough ground in 0.5 m cells, with the characters spread over all of it.
     pub fn terrain(characters: usize, cells: u32) -> Self {
-        const CELL: f32 = 0.5;
+        Self::rolling(characters, cells, cells as f32 * 0.5, MARGIN)
+    }
+
+    /// Thirty metres of the same ground, in cells of this many metres.
+    pub fn field(characters: usize, cell: f32) -> Self {
+        // The margin is just further than a run walks, since the cells may be very many.
+        Self::rolling(characters, (30.0 / cell).round() as u32, 30.0, 8.0)
+    }
+
+    fn rolling(characters: usize, cells: u32, side: f32, margin: f32) -> Self {
         let height = |x: f32, z: f32| {
             1.5 * (0.15 * x).sin() * (0.13 * z).cos()
                 + 0.3 * (0.5 * x + 0.3 * z).sin()
                 + 0.04 * (2.3 * x).sin() * (2.9 * z).sin()
         };
-        let side = cells as f32 * CELL;
         let mut mesh = Mesh::default();
         mesh.add_grid([cells, cells], |u, v| {
             let (x, z) = ((u - 0.5) * side, (v - 0.5) * side);
             vec3(x, height(x, z), z)
         });
         let spawns =
-            spawns::grid(characters, side - 2.0 * MARGIN).map(|[x, z]| vec3(x, height(x, z) + 2.0 * DROP, z)).collect();
+            spawns::grid(characters, side - 2.0 * margin).map(|[x, z]| vec3(x, height(x, z) + 2.0 * DROP, z)).collect();
         Self { mesh: Some(mesh), spawns, ..Self::default() }
     }
 
