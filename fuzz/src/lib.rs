@@ -1,0 +1,7 @@
+//! What the fuzz targets share.
+
+mod seeds;
+mod session;
+
+pub use seeds::write_seeds;
+pub use session::*;
