@@ -29,6 +29,9 @@ pub const FIT_SLACK: f64 = 1e-4;
 /// How far behind the first contact of a cast others are read with it, in metres. Too small, and a seam is met without
 /// the face that hides it; too large, and a later face hides a real edge.
 pub const CAST_WINDOW: f64 = 1e-5;
+/// What contacts are rounded to before they are sorted: a share of the motion, and metres of gap. Too small, and a corner
+/// is met differently on a deck than on still ground; too large, and a later contact is taken for the first.
+pub const CONTACT_TIE: f64 = 1e-7;
 /// How near two points are to be one, or a point to a plane to lie on it, in metres. Too small, and seams between f32
 /// vertices catch; too large, and low lips vanish.
 pub const SAME_PLACE: f64 = 1e-4;
@@ -126,6 +129,9 @@ pub const SAME_PITCH: f64 = 0.996;
 /// The least sine of a blocker's slope that is divided by. With none, a flat blocker is followed for ever; too large,
 /// and a gentle one seems lower than it is.
 pub const LEAST_UPHILL: f64 = 1e-3;
+/// The cosine above which a walker heads up a steep face and not along it, 60°. Too low, and the open end of a gully is
+/// a wall; above the cosine of 45°, it hops in the corner between two such faces.
+pub const HEADING_UP: f64 = 0.5;
 /// The least change of level that is reported as a step, in metres. Too small, and seams sound as steps; too large,
 /// and real ones jolt the camera.
 pub const LEAST_STEP: f64 = 0.01;

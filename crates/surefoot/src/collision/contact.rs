@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use super::cull::Primitive;
 use crate::geometry::{Closest, math};
-use crate::tolerances::{LEAST_IN_PLANE, SAME_PLACE, SAME_TILT, TINY};
+use crate::tolerances::{CONTACT_TIE, LEAST_IN_PLANE, SAME_PLACE, SAME_TILT, TINY};
 use crate::world::{BodyId, Hit};
 
 /// The kind of obstacle that was touched.
@@ -92,10 +92,15 @@ impl ContactPoint {
         Hit { fraction, distance: fraction * length, point, normal, surface_normal, body, triangle, is_character }
     }
 
-    /// Soonest first, then deepest. Ids break ties, so the order of gathering cannot matter.
+    /// Soonest first, then deepest. Ids break ties, so neither the order of gathering nor rounding decides which side of
+    /// a corner is met first.
     #[inline]
     pub(super) fn order(&self, other: &Self) -> Ordering {
-        let by = |ours: f64, theirs: f64| ours.partial_cmp(&theirs).unwrap_or(Ordering::Equal);
+        // Adding a large number rounds to a multiple of about the tolerance.
+        let by = |ours: f64, theirs: f64| {
+            let large = CONTACT_TIE / f64::EPSILON;
+            (ours + large).partial_cmp(&(theirs + large)).unwrap_or(Ordering::Equal)
+        };
         by(self.fraction, other.fraction)
             .then_with(|| by(self.gap, other.gap))
             .then_with(|| self.name().cmp(&other.name()))

@@ -43,6 +43,18 @@ pub(crate) fn nearest_allowed(target: DVec3, spaces: &[HalfSpace]) -> Option<DVe
     Some(point)
 }
 
+/// The rest of a move that has got as far as `done`: as near to `target` as the half-spaces allow.
+///
+/// One that a step or a glance has carried the move out of gives way to it. The way back into all of them could be far
+/// longer than the move itself.
+#[inline]
+pub(crate) fn rest_of_move(done: DVec3, target: DVec3, spaces: &mut [HalfSpace]) -> DVec3 {
+    for space in spaces.iter_mut().filter(|space| !space.allows(done)) {
+        *space = HalfSpace::through(done, space.normal);
+    }
+    nearest_allowed(target, spaces).unwrap_or(done) - done
+}
+
 fn nearest_on_plane(target: DVec3, plane: &HalfSpace, spaces: &[HalfSpace]) -> Option<DVec3> {
     let on_plane = target - plane.normal * plane.clearance(target);
     let mut point = on_plane;

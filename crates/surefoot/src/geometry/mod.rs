@@ -19,7 +19,7 @@ pub(crate) use capsule::Form;
 pub(crate) use closest::{Closest, closest, closest_on_segments};
 pub(crate) use flat::{Flat, parting, way_past};
 pub(crate) use frame::Frame;
-pub(crate) use half_space::{HalfSpace, nearest_allowed};
+pub(crate) use half_space::{HalfSpace, nearest_allowed, rest_of_move};
 pub use pose::Pose;
 pub(crate) use primitive::{Geometry, Triangle};
 pub(crate) use sweep::{Approach, Impact, Slack, Sweep};

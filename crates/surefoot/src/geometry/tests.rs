@@ -168,3 +168,14 @@ fn opposed_planes_with_no_room_have_no_answer() {
     let spaces = [DVec3::Y, DVec3::NEG_Y].map(|normal| HalfSpace { normal, offset: 0.1 });
     assert_eq!(nearest_allowed(DVec3::ZERO, &spaces), None);
 }
+
+#[test]
+fn a_move_that_was_carried_out_of_its_limits_goes_no_further_than_it_was_asked_to() {
+    let (done, target) = (DVec3::new(0.0, 0.0, -0.002), DVec3::new(0.01, 0.0, -0.002));
+    let mut limits =
+        [DVec3::Z, DVec3::new(-0.001, 0.0, -1.0).normalize()].map(|normal| HalfSpace { normal, offset: 0.0 });
+    limits[1].offset = 0.002;
+    // These two first leave room 2 m back.
+    assert!(nearest_allowed(target, &limits).unwrap().x < -1.99);
+    assert!(rest_of_move(done, target, &mut limits).length() <= 0.01);
+}

@@ -12,7 +12,7 @@ use super::Motor;
 use super::floor::FloorHit;
 use super::ground_plane::GroundPlane;
 use crate::collision::{ContactPoint, QueryMask, Source};
-use crate::geometry::{Geometry, HalfSpace, math, nearest_allowed};
+use crate::geometry::{Geometry, HalfSpace, math, rest_of_move};
 use crate::tolerances::{LEANING_BACK, TINY};
 
 const MOST_SWEEPS: usize = 12;
@@ -60,7 +60,7 @@ impl Motor<'_> {
     ) -> DVec3 {
         let (up, mut done, mut limits) = (self.state.up, DVec3::ZERO, ArrayVec::<HalfSpace, MOST_WALLS>::new());
         for _ in 0..MOST_SWEEPS {
-            let wanted = nearest_allowed(target, &limits).unwrap_or(done) - done;
+            let wanted = rest_of_move(done, target, &mut limits);
             let bent = wanted - up * (wanted.dot(ground.slope) / ground.slope.dot(up));
             if bent.length_squared() < TINY * TINY {
                 return done + wanted;

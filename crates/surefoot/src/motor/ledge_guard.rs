@@ -13,7 +13,7 @@ use super::ground_move::{MOST_WALLS, Walls};
 use super::ground_plane::GroundPlane;
 use super::{Motor, Moved};
 use crate::config::LedgeGuard;
-use crate::geometry::{HalfSpace, math, nearest_allowed};
+use crate::geometry::{HalfSpace, math, nearest_allowed, rest_of_move};
 use crate::limits;
 use crate::tolerances::{CURVE_DROP, FACE_SLACK, GUARDED_OVERHANG, NEAR_GROUND, SKIN, STEP_SLACK, TINY};
 
@@ -55,7 +55,7 @@ impl Motor<'_> {
         let start = self.ground_rules().plane_of(&ground, from);
         let mut limits = ArrayVec::<HalfSpace, { MOST_TRIES * (MOST_WALLS + 1) }>::new();
         for attempt in 0..MOST_TRIES {
-            let motion = nearest_allowed(wanted, &limits).unwrap_or_default();
+            let motion = rest_of_move(DVec3::ZERO, wanted, &mut limits);
             let (mut ground, mut walls) = (start, Walls::new());
             self.ground_move(motion, &mut ground, &mut walls, Self::step_up);
             let (feet, walk) = (self.state.position, Walk { from: &ground, heading: motion });

@@ -48,6 +48,22 @@ impl Motor<'_> {
         capsule.checked().is_ok() && self.query.touching(capsule, -SKIN - FIT_SLACK, mask, true).is_empty()
     }
 
+    /// Plays `moves` and then takes them back, with all that they reported, to learn where a longer move would end. The
+    /// character is this many metres tall for them, if there is room, and meets no other characters.
+    #[doc(alias = "FScopedMovementUpdate", alias = "RevertMove")]
+    pub fn rehearse<T>(&mut self, height: f64, moves: impl FnOnce(&mut Self) -> T) -> T {
+        let before = (*self.state, *self.ride, *self.flags, *self.requests, self.outcome.clone());
+        let mut planes = Vec::new();
+        self.query.swap_planes(&mut planes);
+        if height.is_finite() {
+            self.adjust_height(height.min(limits::MOVE).max(2.0 * self.state.radius), false);
+        }
+        let result = moves(self);
+        self.query.swap_planes(&mut planes);
+        (*self.state, *self.ride, *self.flags, *self.requests, *self.outcome) = before;
+        result
+    }
+
     /// The velocity of a body's point, or of a character nearby, in m/s, in the same frame as the character's own
     /// [`velocity`](Self::velocity). It is zero for the base, and for a point that is not finite.
     pub fn velocity_of(&self, body: BodyId, point: DVec3) -> DVec3 {

@@ -14,10 +14,10 @@ use super::floor::{FloorSearch, Walk};
 use super::ground_plane::GroundPlane;
 use super::{Motor, Moved};
 use crate::collision::{ContactPoint, QueryMask, Source};
-use crate::geometry::{HalfSpace, math, nearest_allowed};
+use crate::geometry::{HalfSpace, math, nearest_allowed, rest_of_move};
 use crate::limits;
 use crate::tolerances::{
-    LEANING, LEANING_BACK, LEAST_EDGE_FROM_AIR, LEAVING_EDGE, NEAR_GROUND, OFF_HEADS, RISING, SKIN,
+    LEANING, LEANING_BACK, LEAST_EDGE_FROM_AIR, LEAVING_EDGE, NEAR_GROUND, OFF_HEADS, RISING, SKIN, THIN_SKIN,
 };
 
 type Planes = ArrayVec<HalfSpace, 16>;
@@ -64,7 +64,7 @@ impl Motor<'_> {
         let (mut planes, mut speed_limits) = (Planes::new(), Planes::new());
         let (mut lifted, mut lifts) = (0.0, 0);
         while planes.remaining_capacity() >= 2 {
-            let wanted = nearest_allowed(target, &planes).unwrap_or(done) - done;
+            let wanted = rest_of_move(done, target, &mut planes);
             let Some(contact) = self.advance(wanted, QueryMask::ALL) else { break };
             (done, left) = (done + wanted * contact.fraction, left * (1.0 - contact.fraction));
             // To a fall, a lip underfoot is a step. Glancing up from it on every tick would hold the character there.
@@ -141,7 +141,8 @@ impl Motor<'_> {
         } else {
             let is_leaving = closing.dot(math::across(contact.normal, up).normalize_or_zero()) > LEAVING_EDGE;
             let least_edge = if is_leaving { 1.0 } else { LEAST_EDGE_FROM_AIR };
-            FloorSearch { least_edge, ..FloorSearch::down(0.5 * NEAR_GROUND) }
+            // A wall that is a hair out of plumb must not hide the floor that has stopped the fall.
+            FloorSearch { least_edge, slip: THIN_SKIN, ..FloorSearch::down(0.5 * NEAR_GROUND) }
         };
         let Some(floor) = self.floor_below(self.state.position, search) else { return false };
         self.state.velocity -= up * unspent.dot(up);
@@ -176,7 +177,7 @@ impl Motor<'_> {
     pub(super) fn slide_position(&mut self, target: DVec3, mask: QueryMask) -> ArrayVec<HalfSpace, 5> {
         let (mut done, mut planes) = (DVec3::ZERO, ArrayVec::new());
         while !planes.is_full() {
-            let wanted = nearest_allowed(target, &planes).unwrap_or(done) - done;
+            let wanted = rest_of_move(done, target, &mut planes);
             let Some(contact) = self.advance(wanted, mask) else { break };
             done += wanted * contact.fraction;
             planes.push(HalfSpace::through(done, contact.normal));

@@ -3,7 +3,7 @@
 //! A *step* is a break of at most `step_height` between two walkable surfaces: its *foot* and its *tread*. What lies
 //! between them is its *riser*, and may be plumb, bevelled or round. A *flight* is two or more steps in a row.
 //!
-//! Each is found with a sphere a little thinner than the character, so that a wall which is being rubbed is not met.
+//! Each is found with a probe: the character's own foot, made a little thinner so that a wall which is being rubbed is not met.
 
 use arrayvec::ArrayVec;
 use glam::DVec3;
@@ -18,7 +18,8 @@ use crate::tolerances::{
     SKIN, STEP_SLACK, THIN_SKIN,
 };
 
-/// A riser is crossed in samples a third of the radius apart, but in no more than this.
+/// A riser is crossed in samples, but in no more than this. They are a third of the radius apart, or for a flat foot,
+/// which rests on the highest thing under it, no further than the narrowest tread.
 const MOST_SAMPLES: f64 = 12.0;
 /// How many of the nearest things round the feet are tried as the riser of a flight.
 const MOST_RISERS: usize = 3;
@@ -44,9 +45,7 @@ impl Motor<'_> {
         let Some(outward) = math::across(riser.normal, up).try_normalize() else { return touched };
         // A bevel may be flat enough to walk on, so a steep tread counts only if there is no level one behind it.
         let (overhang, mut steep) = (LEAST_TREAD * self.state.radius, touched);
-        let start = self.as_round(feet, riser, outward);
-        let toe = if self.state.capsule().is_flat() { (start - riser.point).dot(outward) } else { 0.0 };
-        let level = self.cross_riser(start + up * lift, -outward, (lift, toe), |tread, is_firm| {
+        let level = self.cross_riser(feet + up * lift, -outward, lift, |tread, is_firm| {
             // A step that merely runs along a wall does not make a riser of that wall.
             let is_behind = (tread.point - riser.point).dot(outward) <= overhang;
             steep = steep.or((is_behind && is_firm).then_some(*tread));
@@ -59,21 +58,17 @@ impl Motor<'_> {
     pub(super) fn foot_below(&mut self, feet: DVec3, riser: &ContactPoint, tread: &GroundPlane) -> Option<GroundPlane> {
         let (up, most) = (self.state.up, self.config.step_height + STEP_SLACK);
         let outward = math::across(riser.normal, up).try_normalize()?;
-        let start = self.as_round(feet, riser, outward) + up * ((tread.point - feet).dot(up).max(0.0) + SKIN);
-        let foot =
-            self.cross_riser(start, outward, (2.0 * most, 0.0), |foot, _| foot.rise_to(tread, up) >= LEAST_STEP)?;
+        let start = feet + up * ((tread.point - feet).dot(up).max(0.0) + SKIN);
+        let foot = self.cross_riser(start, outward, 2.0 * most, |foot, _| foot.rise_to(tread, up) >= LEAST_STEP)?;
         (foot.rise_to(tread, up) <= most).then_some(foot)
     }
 
-    /// Where the probe starts, for feet that touch a riser. A flat foot touches with its toe, while a sphere that is
-    /// lowered there would miss anything lower than its radius.
-    fn as_round(&self, feet: DVec3, riser: &ContactPoint, outward: DVec3) -> DVec3 {
-        if !self.state.capsule().is_flat() {
-            return feet;
-        }
-        let (radius, height) = (PROBE_SHARE * self.state.radius, (riser.point - feet).dot(self.state.up));
-        let below = (radius - height).clamp(0.0, radius);
-        feet - outward * ((feet - riser.point).dot(outward) - (radius * radius - below * below).sqrt()).max(0.0)
+    /// The probe, with its lowest point at `feet`. A flat one is nearly as wide as the foot, whose very rim may be all that
+    /// meets a step.
+    fn foot_probe(&self, feet: DVec3) -> Capsule {
+        let (radius, is_flat) = (self.state.radius, self.state.capsule().is_flat());
+        let thinner = (PROBE_SHARE * radius).max(if is_flat { radius - SKIN } else { 0.0 });
+        self.state.shape.standing(feet, self.state.up, thinner, 0.0)
     }
 
     /// The normal of the ramp from the edge of this tread to that of the next one `uphill`, and the run between them.
@@ -83,7 +78,10 @@ impl Motor<'_> {
         let way = uphill * (LONGEST_TREAD + radius);
         let probe = Capsule::sphere(start + tread.normal * (PROBE_SHARE * radius), PROBE_SHARE * radius);
         let riser = self.query.cast(probe, way, QueryMask::BODIES)?;
-        let next = self.tread_above(start + way * riser.fraction, &riser)?;
+        // A flat foot would have stopped sooner than that sphere, with its toe at the riser.
+        let (feet, foot) = (start + way * riser.fraction, self.state.capsule());
+        let sooner = if foot.is_flat() { foot.reach(uphill) - (riser.point - feet).dot(uphill) } else { 0.0 };
+        let next = self.tread_above(feet - uphill * sooner, &riser)?;
         let (run, rise) = ((next.point - tread.point).dot(uphill), (next.point - tread.point).dot(tread.normal));
         (self.is_next_step(tread, &next) && run >= LEAST_TREAD * radius)
             .then(|| ((tread.normal * run - uphill * rise).normalize(), run))
@@ -134,18 +132,18 @@ impl Motor<'_> {
 
     /// Carries the probe along `way` from feet at `start`, lowering it by up to `depth` at intervals, until it comes to
     /// a tread that `is_wanted`, which is told whether it is firm. It goes as far as the widest riser reaches, which is
-    /// one at the slope limit. It gives up over a drop, but not within `toe` metres, where a flat foot still stands.
+    /// one at the slope limit. It gives up over a drop.
     fn cross_riser(
         &mut self,
         start: DVec3,
         mut way: DVec3,
-        (depth, toe): (f64, f64),
+        depth: f64,
         mut is_wanted: impl FnMut(&GroundPlane, bool) -> bool,
     ) -> Option<GroundPlane> {
         let (up, radius) = (self.state.up, self.state.radius);
         let reach = self.state.capsule().reach(way)
             + (self.config.step_height * self.slope.cos / self.slope.sin).min(LONGEST_TREAD);
-        let probe = Capsule::sphere(start + up * (PROBE_SHARE * radius), PROBE_SHARE * radius);
+        let probe = self.foot_probe(start);
         let mut ahead = self.query.cast(probe, way * reach, QueryMask::BODIES);
         // A wall beside the step turns the probe, as it would a walker.
         if let Some(side) = ahead.and_then(|wall| math::across(wall.normal, up).try_normalize())
@@ -155,14 +153,11 @@ impl Motor<'_> {
             ahead = self.query.cast(probe, way * reach, QueryMask::BODIES);
         }
         let free = ahead.map_or(reach, |wall| wall.fraction * reach - THIN_SKIN);
-        let samples = libm::ceil(free / (radius / 3.0)).min(MOST_SAMPLES);
+        let samples =
+            libm::ceil(free / (radius * if probe.is_flat() { LEAST_TREAD } else { 1.0 / 3.0 })).min(MOST_SAMPLES);
         for sample in 1..=samples as u32 {
-            let gone = free * f64::from(sample) / samples;
-            let above = probe.moved(way * gone);
-            let below = match self.query.cast(above, up * -depth, QueryMask::BODIES) {
-                None if gone < toe => continue,
-                below => below?,
-            };
+            let above = probe.moved(way * (free * f64::from(sample) / samples));
+            let below = self.query.cast(above, up * -depth, QueryMask::BODIES)?;
             // An edge that is only just within reach is the end of a ledge in a wall.
             let is_firm = below.normal.dot(up) >= LEAST_EDGE;
             if let Some(tread) = self.tread_at(&below).filter(|tread| is_wanted(tread, is_firm)) {

@@ -5,7 +5,8 @@
 //! 2. Look for the floor, down to a step below.
 //! 3. Stand on it, unless the drop is more than a step or the character is going too fast to roll round an edge.
 //! 4. A step that leaves it in the air, short of the top, would only drop it back. The piece is made again without it.
-//! 5. With no floor, the walk ends and coyote time starts.
+//! 5. Nor is a piece made that heads from a V or a riser up a steep face, from which it would slide back.
+//! 6. With no floor, the walk ends and coyote time starts.
 
 use arrayvec::ArrayVec;
 use glam::DVec3;
@@ -19,7 +20,8 @@ use crate::data::{Event, GroundContact, GroundKind, Timer};
 use crate::geometry::{Capsule, HalfSpace, math, nearest_allowed};
 use crate::limits;
 use crate::tolerances::{
-    CURVE_DROP, LAUNCH_SPEED, LEAST_STEP, NEAR_GROUND, PAST_EDGE, PRESSED, SKIN, STEEPEST_SNAP, STEP_SLACK, TINY,
+    CLOSE_FLOOR, CURVE_DROP, HEADING_UP, LAUNCH_SPEED, LEAST_EDGE, LEAST_STEP, LEVEL_TREAD, NEAR_GROUND, PAST_EDGE,
+    PRESSED, SAME_PLACE, SHARED_SUPPORT, SKIN, STEEPEST_SNAP, STEP_SLACK, TINY,
 };
 use crate::world::Hit;
 
@@ -93,6 +95,16 @@ impl Motor<'_> {
             walls.clear();
             may_step = false;
         };
+        let has_gained = floor.is_some_and(|floor| (floor.feet - from).dot(motion) >= 0.0);
+        if !has_gained
+            && let Some((contact, last)) = self.steep_face_ahead(from, &before, Walk { from: &start, heading: motion })
+        {
+            self.stand_on(last);
+            *last_hit = Some(contact.hit(length));
+            self.note_contact(&contact.hit(0.0));
+            self.state.velocity = DVec3::ZERO;
+            return true;
+        }
         if let Some(wall) = walls.last() {
             *last_hit = Some(wall.contact.hit(length));
             self.stop_at(&walls);
@@ -116,6 +128,29 @@ impl Motor<'_> {
         let coyote_time = self.config.jump.coyote_time;
         self.state.timers.set(Timer::Coyote, if coyote_time > 0.0 { coyote_time + self.dt } else { 0.0 });
         false
+    }
+
+    /// The steep face that a walk has headed up since the feet were at `from`, with the floor that is still there. One who
+    /// has come along plain ground without rising has only reached its end.
+    #[inline(never)]
+    fn steep_face_ahead(
+        &mut self,
+        from: DVec3,
+        before: &GroundContact,
+        walk: Walk<'_>,
+    ) -> Option<(ContactPoint, FloorHit)> {
+        let (rules, capsule, heading) = (self.ground_rules(), self.state.capsule(), walk.heading.try_normalize()?);
+        let was_plain = before.kind == GroundKind::Face || before.normal.dot(rules.up) >= LEVEL_TREAD;
+        if was_plain && (self.state.position - from).dot(rules.up) <= SAME_PLACE {
+            return None;
+        }
+        let below = self.query.sweep(capsule, rules.up * -NEAR_GROUND, SHARED_SUPPORT, QueryMask::BODIES)?;
+        let face = below.contacts.iter().copied().find(|contact| {
+            contact.normal.dot(rules.up) >= LEAST_EDGE
+                && !rules.at(contact).is_walkable(contact.normal)
+                && math::across(contact.normal, rules.up).normalize_or_zero().dot(heading) < -HEADING_UP
+        })?;
+        Some((face, self.floor_below(from, FloorSearch { walk: Some(walk), ..FloorSearch::down(CLOSE_FLOOR) })?))
     }
 
     /// Whether a drop of more than a step, since the feet were at `from`, was several steps: narrow treads taken fast.

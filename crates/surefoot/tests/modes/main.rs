@@ -18,6 +18,7 @@ mod one_way;
 mod outside;
 mod presses;
 mod prone;
+mod rehearsing;
 mod replay;
 mod roles;
 mod root_motion;

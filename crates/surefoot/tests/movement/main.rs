@@ -4,6 +4,7 @@
 mod support;
 
 mod caching;
+mod corners;
 mod crowds;
 mod drawing;
 mod flat_feet;

@@ -47,8 +47,10 @@ impl Modes {
             return None;
         }
         let is_fast = |speed: f64| speed > config.slide.min_speed + FASTER;
-        let lands_fast =
-            now.mode == "walking" && !now.has_hit_wall && is_fast(before.level_speed() - now.air_push(config));
+        let lands_fast = now.mode == "walking"
+            && !now.has_hit_wall
+            && !now.has_mantled
+            && is_fast(before.level_speed() - now.air_push(config));
         if before.mode == "falling" && (is_in_air(now) || lands_fast) {
             let is_new = is_in_air(now) && !before.input.is_held(Button::SLIDE);
             self.slide_press = pressed.map(|time| time + now.dt).or(is_new.then_some(0.0));

@@ -142,6 +142,11 @@ impl<'a> CollisionQuery<'a> {
         &self.cache.planes
     }
 
+    /// Trades those planes for others.
+    pub fn swap_planes(&mut self, planes: &mut Vec<SeparatingPlane>) {
+        self.cache.swap_planes(planes);
+    }
+
     /// The plane behind a contact with another character.
     pub fn separating_plane(&self, contact: &ContactPoint) -> &SeparatingPlane {
         &self.cache.planes[contact.slot as usize]

@@ -73,10 +73,7 @@ impl Pair {
         let middle = self.flat.support(normal, distance);
         let point = match (parting.is_plain, is_face) {
             (true, _) => middle,
-            (_, true) => {
-                let from_middle = [corners[0] - middle, corners[1] - middle, corners[2] - middle];
-                middle + to_triangle(&self.triangle, &from_middle, DVec3::ZERO).point
-            }
+            (_, true) => self.on_face(normal, middle, distance, &corners),
             _ => self.on_rim(normal, middle, &corners),
         };
         if distance < 0.0 && self.triangle.one_sided {
@@ -148,6 +145,17 @@ impl Pair {
         consider(self.along(self.triangle.normal, corners));
         self.each_parting(corners, consider);
         (least.0 < self.lip).then_some(least)
+    }
+
+    /// The point of the triangle's face that is touched by the part of the shape which has this `middle`.
+    fn on_face(&self, normal: DVec3, middle: DVec3, radius: f64, [a, b, c]: &[DVec3; 3]) -> DVec3 {
+        let nearest =
+            |low: DVec3, axis: DVec3| low + to_triangle(&self.triangle, &[*a - low, *b - low, *c - low], axis).point;
+        let (point, half) = (nearest(middle, DVec3::ZERO), DVec3::Y * (0.5 * self.flat.length + radius));
+        // A cylinder touches a wall along one upright line, which the point nearest to its middle may be far from.
+        let is_beside =
+            !self.flat.is_box && normal.y.abs() < PARALLEL && (point - middle).with_y(0.0).length() > self.lip;
+        if is_beside { nearest(middle - half, 2.0 * half) } else { point }
     }
 
     /// The point of the triangle's corner or edge that is touched by the part of the shape which has this `middle`.

@@ -105,7 +105,13 @@ impl<G: Game> Mode<G> for Hanging {
         let velocity = sideways * (config.hang.speed * motor.state().speed_scale());
         if sideways.length() > SIDEWAYS * wish.length() && keeps_hold(motor, velocity * dt) {
             // Sliding up or down what is in the way would only be undone by the next tick's settling.
-            if motor.sweep(velocity * dt).is_some_and(|hit| hit.normal.dot(up).abs() > LEANING_BACK) {
+            let strays = |motor: &mut Motor<'_>| {
+                let from = motor.position();
+                motor.slide_along(velocity * dt);
+                let moved = motor.position() - from;
+                moved.dot(up).abs() > LEANING_BACK * moved.length()
+            };
+            if motor.rehearse(motor.state().height(), strays) {
                 motor.safe_move(velocity * dt);
             } else {
                 motor.set_velocity(velocity);

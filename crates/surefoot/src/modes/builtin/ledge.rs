@@ -3,18 +3,21 @@
 //! 1. Find the face that is to be climbed.
 //! 2. Try the bottom of the capsule over it at several heights, lowest first, and look for a floor behind each opening.
 //! 3. Check that the whole capsule can make that route, standing or else crouched.
+//! 4. Rehearse it. Those checks leave out the skin, and only the move itself shows that it ends on its feet.
 
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-use crate::tolerances::{IN_TOUCH, SKIN};
+use crate::tolerances::{ARRIVED, IN_TOUCH, SKIN};
 use crate::{BodyId, Capsule, Motor, math};
 
 /// The feet pass this many metres above the ledge.
 pub(super) const CLEARANCE: f64 = 0.02;
 /// The face is tried for an opening at this many heights.
 const TRIES: u32 = 8;
+/// A rehearsal is played tick by tick, unless the route would take more ticks than this.
+const MOST_TICKS: f64 = 512.0;
 
 /// A way onto a ledge that is free from end to end.
 #[derive(Clone, Copy)]
@@ -113,27 +116,73 @@ fn lowest_route(motor: &mut Motor<'_>, face: Face, heights: &RangeInclusive<f64>
         if !heights.contains(&(point - feet).dot(up)) || !is_underfoot || floor.contact.is_character {
             return None;
         }
+        // The very rim of a flat foot would stand there, but not for long.
+        motor.cast_capsule(cap(motor, floor.feet), up * (-2.0 * CLEARANCE))?;
         // A lip at the edge needs more height than the floor behind it.
-        let (snug, standing) = (((floor.feet - feet).dot(up) + CLEARANCE).max(0.0), motor.state().height());
-        let (over, crouched) = (inward * (length - back), motor.crouch_height().min(standing));
+        let (snug, crouched) = (((floor.feet - feet).dot(up) + CLEARANCE).max(0.0), motor.crouch_height());
+        let (over, standing) = (inward * (length - back), motor.state().height().max(crouched));
         let ways = [(snug, standing), (opening, standing), (snug, crouched), (opening, crouched)];
         let (rise, height) = ways.into_iter().find(|&(rise, height)| {
             retreat(motor, inward, rise, height).is_some_and(|retreat| {
                 motor.cast_capsule(probe(motor, feet + retreat + up * rise, height), over - retreat).is_none()
-            })
+            }) && arrives(motor, feet + up * rise + over, height)
         })?;
-        // The mantle comes down from where it ends, and a floor at the slope limit may be none from there.
-        motor.find_floor(feet + up * rise + over, (feet - floor.feet).dot(up) + rise + CLEARANCE)?;
-        motor.find_floor(floor.feet, CLEARANCE)?;
-        // The end may be missed by a skin, so the very rim of the foot will not do.
-        motor.cast_capsule(cap(motor, floor.feet), up * (-2.0 * CLEARANCE))?;
         let is_low = height < motor.standing_height();
         Some(Route { ledge: floor.contact.body, target: feet + up * rise + over, point, normal, is_low })
     })
 }
 
+/// Whether a character of this height who [followed](follow) a route would end standing under its target.
+fn arrives(motor: &mut Motor<'_>, target: DVec3, height: f64) -> bool {
+    let longest = 2.0 * (target.distance(motor.position()) + motor.standing_height());
+    let stride = (motor.config().mantle.speed * motor.tick().dt()).max(longest / MOST_TICKS);
+    motor.rehearse(height, |motor| {
+        motor.state().height() >= height
+            && (0..=(longest / stride) as u32 + 1).any(|_| follow(motor, target, stride).is_some())
+            && motor.state().is_grounded()
+            && math::across(target - motor.position(), motor.up()).length() < 0.5 * motor.state().radius()
+    })
+}
+
+/// Goes up to `budget` metres along the route to `target`. If the route ends, it gives the metres that are to spare.
+pub(super) fn follow(motor: &mut Motor<'_>, target: DVec3, mut budget: f64) -> Option<f64> {
+    let (up, speed, way) = (motor.up(), motor.config().mantle.speed, target - motor.position());
+    let (over, height) = (math::across(way, up), motor.state().height());
+    // Once it is over the ledge, the only way left is down.
+    let rise = if over.length() > CLEARANCE { way.dot(up) } else { 0.0 };
+    let back = (rise > CLEARANCE).then(|| retreat(motor, over.normalize(), rise, height)).flatten().unwrap_or_default();
+    let mut is_blocked = false;
+    for (direction, distance) in [back.normalize_and_length(), (up, rise), (over - back).normalize_and_length()] {
+        if distance < ARRIVED {
+            continue;
+        }
+        let (from, length) = (motor.position(), budget.min(distance));
+        motor.set_velocity(direction * speed);
+        motor.slide_along(direction * length);
+        // The route was found without the skin, so a leg may end a little early. The next then goes on from there.
+        is_blocked = (motor.position() - from).dot(direction) < 0.25 * length - ARRIVED;
+        if is_blocked && distance > 2.0 * CLEARANCE && direction == up {
+            break;
+        }
+        if !is_blocked && length < distance {
+            return None;
+        }
+        budget -= if is_blocked { 0.0 } else { length };
+    }
+    motor.set_velocity(DVec3::ZERO);
+    let (is_short, furthest) = (is_blocked && over.length() > CLEARANCE, 2.0 * motor.standing_height());
+    if motor.snap_to_floor(budget + 2.0 * CLEARANCE) || is_short || motor.sweep(up * -furthest).is_none() {
+        return Some(budget);
+    }
+    motor.set_velocity(up * -speed);
+    motor.safe_move(up * -budget)?;
+    motor.set_velocity(DVec3::ZERO);
+    motor.snap_to_floor(2.0 * CLEARANCE);
+    Some(0.0)
+}
+
 /// The shortest move away from a face after which a capsule of this height is free to rise, if there is one.
-pub(super) fn retreat(motor: &mut Motor<'_>, inward: DVec3, rise: f64, height: f64) -> Option<DVec3> {
+fn retreat(motor: &mut Motor<'_>, inward: DVec3, rise: f64, height: f64) -> Option<DVec3> {
     let (feet, up, radius) = (motor.position(), motor.up(), motor.state().radius());
     if motor.cast_capsule(probe(motor, feet, height), up * rise).is_none() {
         return Some(DVec3::ZERO);

@@ -7,7 +7,7 @@ use super::grip::Grip;
 use super::ladder::{self, Ladder};
 use super::ledge::{self, CLEARANCE, Route};
 use crate::modes::{Context, Game, Mode, Next, Role, Stance, Traits};
-use crate::tolerances::{ARRIVED, RISING};
+use crate::tolerances::RISING;
 use crate::{BodyId, Button, Motor, Timer, math};
 
 /// A swimmer glides over an edge that is lower than this share of its radius.
@@ -97,8 +97,8 @@ impl<G: Game> Mode<G> for Mantling {
             motor.set_velocity(DVec3::ZERO);
             return Next::leave(dt);
         };
-        let (up, way) = (motor.up(), ledge.end.point_to_world(self.target) - motor.position());
-        let (rise, over) = (way.dot(up), math::across(way, up));
+        let (up, target) = (motor.up(), ledge.end.point_to_world(self.target));
+        let (rise, over) = ((target - motor.position()).dot(up), math::across(target - motor.position(), up));
         let (radius, standing) = (motor.state().radius(), motor.standing_height());
         let highest = config.mantle.max_height.max(config.swim.climb_height.max(config.hang.reach) + standing);
         let is_in_reach = over.length() <= config.mantle.reach + ladder::REACH + 4.0 * radius
@@ -107,42 +107,7 @@ impl<G: Game> Mode<G> for Mantling {
         if !is_in_reach {
             return Next::leave(dt);
         }
-        // Once it is over the ledge, the only way left is down.
-        let rise = if over.length() > CLEARANCE { rise } else { 0.0 };
-        let height = motor.state().height();
-        let retreat = (rise > CLEARANCE).then(|| ledge::retreat(motor, over.normalize(), rise, height));
-        let (retreat, speed) = (retreat.flatten().unwrap_or_default(), config.mantle.speed);
-        let (mut budget, mut is_blocked) = (speed * dt, false);
-        for (direction, distance) in
-            [retreat.normalize_and_length(), (up, rise), (over - retreat).normalize_and_length()]
-        {
-            if distance < ARRIVED {
-                continue;
-            }
-            let (from, length) = (motor.position(), budget.min(distance));
-            motor.set_velocity(direction * speed);
-            motor.slide_along(direction * length);
-            // The route was tried without the skin, so a leg may end a little early. The next then goes on from there.
-            is_blocked = (motor.position() - from).dot(direction) < 0.25 * length - ARRIVED;
-            if is_blocked && distance > 2.0 * CLEARANCE && direction == up {
-                break;
-            }
-            if !is_blocked && length < distance {
-                return Next::stay();
-            }
-            budget -= if is_blocked { 0.0 } else { length };
-        }
-        motor.set_velocity(DVec3::ZERO);
-        let is_short = is_blocked && over.length() > CLEARANCE;
-        if motor.snap_to_floor(budget + 2.0 * CLEARANCE) || is_short || motor.sweep(up * (-2.0 * standing)).is_none() {
-            return Next::leave(budget / speed);
-        }
-        motor.set_velocity(up * -speed);
-        if motor.safe_move(up * -budget).is_none() {
-            return Next::stay();
-        }
-        motor.set_velocity(DVec3::ZERO);
-        motor.snap_to_floor(2.0 * CLEARANCE);
-        Next::leave(0.0)
+        let speed = config.mantle.speed;
+        ledge::follow(motor, target, speed * dt).map_or_else(Next::stay, |spare| Next::leave(spare / speed))
     }
 }
