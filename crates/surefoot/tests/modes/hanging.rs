@@ -124,3 +124,17 @@ fn a_shimmy_into_a_slanted_beam_stops_there() {
         assert!(stopped.spread(|sample| sample.position().y) < 1e-3 && stopped[0].position().z < 1.5);
     });
 }
+
+#[test]
+fn a_shimmy_comes_to_rest_at_a_shelf_that_sticks_out_over_the_head() {
+    for height in [2.82, 2.86, 2.95] {
+        let shelf = cuboid([2.0, 0.02, 1.0], [-0.5, height - 0.01, 1.5]);
+        let mut sim = Sim::new([floor(), tower(), shelf], tuned(|config| config.hang.enabled = true), [0.15, 0.0, 0.0]);
+        sim.step(idle().jumping(true));
+        sim.run(1.0, east());
+        sim.run(2.0, toward(80.0));
+        let resting = sim.run(1.0, toward(80.0));
+        resting.always(|sample| sample.state.mode_name() == "hanging");
+        assert!(resting.spread(|sample| sample.position().y) + resting.spread(|sample| sample.position().z) < 1e-3);
+    }
+}

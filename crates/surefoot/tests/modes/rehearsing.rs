@@ -2,7 +2,7 @@
 
 use surefoot::config::CharacterShape;
 use surefoot::glam::DVec3;
-use surefoot::{Body, Motor, Shape};
+use surefoot::{Body, Motor, Shape, math};
 
 use crate::support::*;
 
@@ -55,4 +55,21 @@ fn among_shards_every_mantle_that_starts_ends_on_its_feet() {
         }
     }
     assert!(mantles > 100, "only {mantles} were made");
+}
+
+#[test]
+fn a_mantle_that_an_overhang_is_lowered_onto_comes_to_an_end() {
+    for (degrees, rate) in [10.0, 30.0, 45.0, 60.0].into_iter().flat_map(|degrees| [(degrees, 60.0), (degrees, 240.0)])
+    {
+        let bodies = [floor(), cuboid([2.0, 1.0, 4.0], [1.4, 0.5, 0.0])];
+        let mut sim = Sim::new(bodies, tuned(|config| config.mantle.enabled = true), [0.0; 3]).at_rate(rate);
+        sim.run(0.05, idle().facing(-90.0).jumping(true));
+        assert_eq!(sim.hero.mode_name(), "mantling");
+        // It just clears the head at the top of the rise, and slopes down over the ledge.
+        let (sin, cos) = math::sin_cos(degrees);
+        let middle = DVec3::new(0.1, 2.524, 0.0) + DVec3::new(sin, cos, 0.0) * (RADIUS + SKIN + 0.06);
+        sim.world.insert(9, cuboid([2.0, 0.1, 4.0], middle.into()).rotated([0.0, 0.0, -degrees])).unwrap();
+        sim.run(1.0, idle());
+        sim.run(0.5, idle()).always(|sample| sample.state.mode_name() != "mantling");
+    }
 }

@@ -49,7 +49,7 @@ impl Modes {
         let is_fast = |speed: f64| speed > config.slide.min_speed + FASTER;
         let lands_fast = now.mode == "walking"
             && !now.has_hit_wall
-            && !now.has_mantled
+            && !now.was_caught
             && is_fast(before.level_speed() - now.air_push(config));
         if before.mode == "falling" && (is_in_air(now) || lands_fast) {
             let is_new = is_in_air(now) && !before.input.is_held(Button::SLIDE);

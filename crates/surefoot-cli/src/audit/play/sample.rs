@@ -23,8 +23,8 @@ pub struct Sample {
     pub has_jumped: bool,
     pub has_landed: bool,
     pub has_changed_mode: bool,
-    /// At a low tick rate, a whole mantle fits between two samples.
-    pub has_mantled: bool,
+    /// Whether a fall gave way to a mantle or a wall slide. At a low tick rate, all of one fits between two samples.
+    pub was_caught: bool,
     pub has_hit_wall: bool,
     pub has_hit_overhang: bool,
 }
@@ -49,7 +49,7 @@ impl Sample {
                 .contacts()
                 .iter()
                 .any(|contact| contact.normal.dot(character.up()) < -0.1),
-            has_mantled: has(|event| matches!(event, Event::ModeChanged { to: "mantling", .. })),
+            was_caught: has(|event| matches!(event, Event::ModeChanged { to: "mantling" | "wall-sliding", .. })),
             has_jumped: has(|event| matches!(event, Event::Jumped)),
             has_landed: has(|event| matches!(event, Event::Landed { .. })),
             has_changed_mode: has(|event| matches!(event, Event::ModeChanged { .. })),

@@ -109,7 +109,7 @@ fn presses_must_not_be_lost() {
     assert_eq!([landing(8.0, "sliding"), landing(3.0, "walking")], [None; 2]);
     let over_a_ledge = verdict("", |now, time| {
         (now.input, now.velocity.x) = (Input::default().sliding(time > 0.5), 8.0);
-        (now.mode, now.has_mantled) = if time < 1.0 { ("falling", false) } else { ("walking", time < 1.05) };
+        (now.mode, now.was_caught) = if time < 1.0 { ("falling", false) } else { ("walking", time < 1.05) };
     });
     assert_eq!(over_a_ledge, None);
     let jump =

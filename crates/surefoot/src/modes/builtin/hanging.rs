@@ -61,7 +61,8 @@ impl<G: Game> Mode<G> for Hanging {
         let last = math::across(last, up).normalize_or_zero();
         let lean = (wish.normalize_or_zero() - last * 0.5) * LEAN;
         let grip = Grip::near(motor, motor.position() + lean).filter(|grip| motor.hold_base(grip.body));
-        let Some((Grip { point, outward, .. }, ledge)) = grip.and_then(|grip| Some((grip, motor.body(grip.body)?)))
+        let Some((grip @ Grip { point, outward, .. }, ledge)) =
+            grip.and_then(|grip| Some((grip, motor.body(grip.body)?)))
         else {
             return let_go(context, dt);
         };
@@ -88,15 +89,22 @@ impl<G: Game> Mode<G> for Hanging {
         }
 
         let (motor, most) = (&mut context.motor, SETTLE_SPEED * dt);
-        let gap = (motor.position() - point).dot(outward) - motor.state().capsule().grown(SKIN).reach(outward);
+        let skin = motor.state().capsule().grown(SKIN);
+        let gap_to = |grip: &Grip, feet: DVec3| (feet - grip.point).dot(grip.outward) - skin.reach(grip.outward);
+        let gap = gap_to(&grip, motor.position());
         let rise = (point - motor.position()).dot(up) - motor.standing_height();
         let (closer, higher) =
             (outward * -gap.clamp(-most, most), up * rise.clamp(-most, most.max(rise - config.hang.reach)));
-        // Each move is made only if the hands would still have a hold, and the input would not lead straight back.
+        // Each move is made only if the hands would still have a hold, and neither the input nor settling to that hold would
+        // lead straight back.
         let sideways = math::across(wish, outward);
         let keeps_hold = |motor: &mut Motor<'_>, motion: DVec3| {
-            let goes_on = |next: Grip| math::across(wish, next.outward).dot(sideways) >= -BACK * wish.length_squared();
-            motion.length() < ARRIVED || Grip::near(motor, motor.position() + motion + lean).is_some_and(goes_on)
+            let feet = motor.position() + motion;
+            let goes_on = |next: Grip| {
+                math::across(wish, next.outward).dot(sideways) >= -BACK * wish.length_squared()
+                    && gap_to(&next, feet) > gap.min(0.0) - LEAN
+            };
+            motion.length() < ARRIVED || Grip::near(motor, feet + lean).is_some_and(goes_on)
         };
         if keeps_hold(motor, closer + higher) {
             motor.safe_move(closer);

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-use crate::tolerances::{ARRIVED, IN_TOUCH, SKIN};
+use crate::tolerances::{ARRIVED, IN_TOUCH, LEANING_BACK, SKIN};
 use crate::{BodyId, Capsule, Motor, math};
 
 /// The feet pass this many metres above the ledge.
@@ -152,7 +152,8 @@ pub(super) fn follow(motor: &mut Motor<'_>, target: DVec3, mut budget: f64) -> O
     let rise = if over.length() > CLEARANCE { way.dot(up) } else { 0.0 };
     let back = (rise > CLEARANCE).then(|| retreat(motor, over.normalize(), rise, height)).flatten().unwrap_or_default();
     let mut is_blocked = false;
-    for (direction, distance) in [back.normalize_and_length(), (up, rise), (over - back).normalize_and_length()] {
+    let legs = [back.normalize_and_length(), (up, rise), (over - back).normalize_and_length()];
+    for (leg, (direction, distance)) in legs.into_iter().enumerate() {
         if distance < ARRIVED {
             continue;
         }
@@ -161,6 +162,9 @@ pub(super) fn follow(motor: &mut Motor<'_>, target: DVec3, mut budget: f64) -> O
         motor.slide_along(direction * length);
         // The route was found without the skin, so a leg may end a little early. The next then goes on from there.
         is_blocked = (motor.position() - from).dot(direction) < 0.25 * length - ARRIVED;
+        // An overhang that presses the last leg down would send it back to the first, for ever.
+        let (sunk, below) = ((from - motor.position()).dot(up), (target - motor.position()).dot(up));
+        is_blocked |= leg == 2 && sunk > if below > CLEARANCE { ARRIVED } else { LEANING_BACK * length };
         if is_blocked && distance > 2.0 * CLEARANCE && direction == up {
             break;
         }
