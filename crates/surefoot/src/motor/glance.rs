@@ -26,7 +26,7 @@ impl Motor<'_> {
         }
         let way = self.in_plane(way_past(self.query.geometry_of(contact), &capsule.grown(SKIN))?);
         let from = self.state.position;
-        let leads_on = |way: &DVec3| math::across(*way, contact.normal).dot(motion) > -LIP_COSINE * motion.length();
+        let leads_on = |way: &DVec3| way.dot(motion) > -LIP_COSINE * motion.length();
         is_wanted(way.try_normalize().filter(leads_on)?).then(|| self.slide_position(way, QueryMask::ALL))?;
         let made = self.state.position - from;
         if made.dot(way) < LEAST_LIFT * way.length_squared() || self.is_in_slot(motion, way.normalize()) {

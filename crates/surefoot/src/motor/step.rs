@@ -19,7 +19,7 @@ use super::ground_plane::GroundPlane;
 use crate::collision::{QueryMask, Source};
 use crate::geometry::{Capsule, HalfSpace, closest, math, nearest_allowed};
 use crate::tolerances::{
-    LEANING_BACK, LEAST_CROSSING, LEAST_EDGE, LEAST_LIFT, LEAST_PROGRESS, LEAST_TREAD, LEAST_UPHILL, NEAR_GROUND,
+    LEANING_BACK, LEAST_CROSSING, LEAST_EDGE, LEAST_LIFT, LEAST_PROGRESS, LEAST_TREAD, LEAST_UPHILL, LIP, NEAR_GROUND,
     SAME_PLACE, SKIN, STEP_SLACK, TINY,
 };
 
@@ -78,10 +78,12 @@ impl Motor<'_> {
             return true;
         }
         let outward = math::across(contact.normal, up).normalize_or_zero();
+        // A box meets a step with its corner, which may be against a wall beside it, and level with that wall's lips.
+        let inboard =
+            math::across(math::across(self.state.position - contact.point, up), outward).clamp_length_max(LIP.0);
         // The probe has a skin, so it passes that much higher in order to clear a step of the full height.
-        let probe = Capsule::sphere(above + up * SKIN + outward * (0.5 * radius), 0.0);
+        let probe = Capsule::sphere(above + up * SKIN + inboard + outward * (0.5 * radius), 0.0);
         let wall = self.query.cast(probe, outward * (-(0.5 + LEAST_TREAD) * radius), QueryMask::ALL);
-        // A box meets a step with its corner, which may be against a wall beside it.
         let wall = wall.filter(|wall| math::across(wall.normal, up).normalize_or_zero().dot(outward) > FRAC_1_SQRT_2);
         wall.is_some_and(|wall| wall.source != Source::Character && !wall.on_edge && !self.is_walkable(wall.normal))
             // On stairs that are as steep as their bevels, that was a later riser.

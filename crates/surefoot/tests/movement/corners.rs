@@ -128,3 +128,21 @@ fn a_box_gets_past_the_end_of_a_tall_thin_panel() {
     sim.run(0.5, toward(38.0));
     assert!(sim.hero.position().x > 2.0, "it stops at {}", sim.hero.position());
 }
+
+#[test]
+fn a_box_that_rubs_a_wall_takes_a_step_just_before_a_proud_panel() {
+    let (step, panel) = (cuboid([9.0, 0.4, 4.0], [5.5, 0.0, 0.0]), cuboid([9.0, 9.0, 1.0], [5.53, 0.0, 0.799]));
+    let bodies = [floor(), step.rotated([0.0, -0.05, 0.0]), cuboid([40.0, 9.0, 1.0], [0.0, 0.0, 0.804]), panel];
+    let mut sim = Sim::new(bodies, shaped(CharacterShape::Box), [0.0; 3]);
+    sim.run(1.0, toward(20.0));
+    assert!(sim.hero.position().x > 3.0, "it stops at {}", sim.hero.position());
+}
+
+#[test]
+fn a_box_that_meets_a_ledge_corner_on_does_not_glance_straight_back() {
+    let corners = [(1.0, 0.304_05), (2.0, -0.695_95), (2.0, 1.0)].map(|(x, z)| [[x, 0.0, z], [x, 0.1, z]]);
+    let ledge = Body::new(Shape::convex_hull(corners.concat()).unwrap());
+    let mut sim = Sim::new([floor(), ledge], shaped(CharacterShape::Box), [0.0; 3]).at_rate(128.0);
+    sim.run(1.0, east());
+    assert!(sim.hero.position().x > 3.0, "it stops at {}", sim.hero.position());
+}

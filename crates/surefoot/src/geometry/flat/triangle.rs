@@ -133,18 +133,23 @@ impl Pair {
         face.distance > 0.0 && is_inside(a, b) && is_inside(b, c) && is_inside(c, a)
     }
 
-    /// The depth of the shallowest lip at a contact, and the direction out of it.
+    /// The depth of a lip at a contact, and the direction out of it. Of several it is the shallowest, but one that is
+    /// square to the contact is preferred, since a slanted way out leads back as much as aside.
     fn lip_beside(&self, contact: &Parting, corners: &[DVec3; 3]) -> Option<(f64, DVec3)> {
-        let (normal, mut least) = (contact.direction.normalize(), (self.lip, DVec3::ZERO));
+        let (normal, mut least, mut best) = (contact.direction.normalize(), f64::INFINITY, None);
         let mut consider = |other: Parting| {
             let depth = contact.distance - other.distance;
-            if depth < least.0 && other.direction.dot(normal).abs() < LIP_COSINE * other.direction.length() {
-                least = (depth, other.direction);
+            if depth < self.lip {
+                let cosine = other.direction.dot(normal).abs() / other.direction.length();
+                let cost = depth + self.lip * cosine * cosine;
+                if cosine < LIP_COSINE && cost < least {
+                    (least, best) = (cost, Some((depth, other.direction)));
+                }
             }
         };
         consider(self.along(self.triangle.normal, corners));
         self.each_parting(corners, consider);
-        (least.0 < self.lip).then_some(least)
+        best
     }
 
     /// The point of the triangle's face that is touched by the part of the shape which has this `middle`.
@@ -152,9 +157,9 @@ impl Pair {
         let nearest =
             |low: DVec3, axis: DVec3| low + to_triangle(&self.triangle, &[*a - low, *b - low, *c - low], axis).point;
         let (point, half) = (nearest(middle, DVec3::ZERO), DVec3::Y * (0.5 * self.flat.length + radius));
-        // A cylinder touches a wall along one upright line, which the point nearest to its middle may be far from.
-        let is_beside =
-            !self.flat.is_box && normal.y.abs() < PARALLEL && (point - middle).with_y(0.0).length() > self.lip;
+        // Unless it lies flat on a wall, it touches along one upright line, which that point may be far from.
+        let is_line = normal.y.abs() < PARALLEL && !(self.flat.is_box && normal.x.abs().min(normal.z.abs()) < PARALLEL);
+        let is_beside = is_line && (point - middle).with_y(0.0).length() > self.lip;
         if is_beside { nearest(middle - half, 2.0 * half) } else { point }
     }
 
