@@ -40,8 +40,11 @@ impl Prism {
             let share = -from.dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
             from.lerp(to, share.clamp(0.0, 1.0)).length() < half.x
         };
-        let surrounds = |way: f64| edges().all(|[from, to]| way * from.perp_dot(to) > -1e-15);
-        !inside.is_empty() && (self.is_box || edges().any(is_near) || surrounds(1.0) != surrounds(-1.0))
+        // An outline that goes round the axis with no edge near it is larger than the circle. An upright one has no area.
+        let turns = || edges().map(|[from, to]| from.perp_dot(to));
+        let surrounds =
+            |way: f64| turns().all(|turn| way * turn > -1e-15) && way * turns().sum::<f64>() > half.x * half.x;
+        !inside.is_empty() && (self.is_box || edges().any(is_near) || surrounds(1.0) || surrounds(-1.0))
     }
 
     /// How far it must shrink to be clear of a triangle, to a hundredth of a millimetre.
@@ -104,6 +107,14 @@ mod tests {
         assert!((prism(CharacterShape::Box, [0.0; 3]).depth(wall) - (0.5 - 0.3 * 2.0_f64.sqrt())).abs() < 2e-5);
         let floor = [dvec3(-9.0, -0.9, -9.0), dvec3(9.0, -0.9, -9.0), dvec3(0.0, -0.9, 9.0)];
         assert!((prism(CharacterShape::Cylinder, [0.0; 3]).depth(floor) - 0.1).abs() < 2e-5);
+    }
+
+    #[test]
+    fn an_upright_sliver_that_points_at_a_cylinder_is_not_inside_it() {
+        for aside in (0..100).map(|number| f64::from(number) * 1e-15) {
+            let sliver = [(0.44, 0.0), (0.46, 0.1), (0.48, 0.0)].map(|(out, y)| dvec3(out, y, out + aside));
+            assert_eq!(prism(CharacterShape::Cylinder, [0.0; 3]).depth(sliver), 0.0);
+        }
     }
 
     #[test]

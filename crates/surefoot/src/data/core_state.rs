@@ -116,7 +116,7 @@ impl CoreState {
     /// velocity that was inherited.
     #[inline]
     pub fn relative_velocity(&self) -> DVec3 {
-        let Some(ground) = self.ground.map(|ground| ground.surface_normal()) else { return self.velocity };
+        let Some(ground) = self.ground.map(|ground| ground.travel_normal(self.up)) else { return self.velocity };
         self.velocity - self.up * (self.velocity.dot(ground) / ground.dot(self.up).max(LEAST_GROUND_COSINE))
     }
 

@@ -146,3 +146,14 @@ fn a_box_that_meets_a_ledge_corner_on_does_not_glance_straight_back() {
     sim.run(1.0, east());
     assert!(sim.hero.position().x > 3.0, "it stops at {}", sim.hero.position());
 }
+
+#[test]
+fn a_flat_foot_that_slides_over_a_ridge_keeps_level_and_gains_nothing() {
+    let roof = prism(&[(-2.0, -1.5), (0.0, 0.0), (2.0, -1.5)], [-9.0, 9.0]);
+    let spawn = Spawn::at([-0.25, SKIN, 0.0]).with_velocity([1.0, 0.0, 7.0]);
+    let mut sim = Sim::new([roof], shaped(CharacterShape::Cylinder), spawn);
+    let slide = sim.run(0.25, idle().sliding(true));
+    slide.always(|sample| sample.state.mode_name() == "sliding" && sample.velocity().y.abs() < 1e-9);
+    assert!(slide.windows(2).all(|pair| pair[1].velocity().x < pair[0].velocity().x));
+    near(slide.spread(|sample| sample.position().y), 0.0, 1e-9);
+}

@@ -23,7 +23,7 @@ pub struct Sample {
     pub has_jumped: bool,
     pub has_landed: bool,
     pub has_changed_mode: bool,
-    /// Whether a fall gave way to a mantle or a wall slide. At a low tick rate, all of one fits between two samples.
+    /// Whether a fall gave way to a slide, a wall slide or a mantle. At a low tick rate, all of one fits in a tick.
     pub was_caught: bool,
     pub has_hit_wall: bool,
     pub has_hit_overhang: bool,
@@ -49,7 +49,9 @@ impl Sample {
                 .contacts()
                 .iter()
                 .any(|contact| contact.normal.dot(character.up()) < -0.1),
-            was_caught: has(|event| matches!(event, Event::ModeChanged { to: "mantling" | "wall-sliding", .. })),
+            was_caught: has(|event| {
+                matches!(event, Event::ModeChanged { to: "sliding" | "wall-sliding" | "mantling", .. })
+            }),
             has_jumped: has(|event| matches!(event, Event::Jumped)),
             has_landed: has(|event| matches!(event, Event::Landed { .. })),
             has_changed_mode: has(|event| matches!(event, Event::ModeChanged { .. })),
