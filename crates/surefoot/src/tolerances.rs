@@ -387,15 +387,15 @@ pub const PATH_GAP: f64 = 1e-3;
 pub const CULL_ROUNDING: (f64, f64) = (2e-5, 4e-6);
 /// How much further than a query needs geometry is gathered on every side, in metres. Too small, and it is
 /// gathered often; too large, and much is culled.
-pub const GATHER_PADDING: f64 = 0.15;
+pub const GATHER_PADDING: f64 = 0.13;
 /// How far ahead it is gathered: ticks of travel, and the most metres. The extremes are those of `GATHER_PADDING`.
-pub const GATHER_AHEAD: (f64, f64) = (10.0, 0.9);
+pub const GATHER_AHEAD: (f64, f64) = (9.0, 0.8);
 /// How much further it is gathered below the character than above, as a multiple. Too small, and each floor probe
 /// gathers; too large, and the storey below is cached.
 pub const GATHER_BELOW: f64 = 1.3;
 /// The most primitives of one body that are copied into the cache. Too few, and ordinary meshes are searched by each
 /// query; too many, and fine ones fill memory with triangles that are never touched.
-pub const MOST_COPIED: usize = 56;
+pub const MOST_COPIED: usize = 48;
 /// The least width of a cell of a crowd's grid, in metres. With none, a crowd of points divides by zero. Larger is only
 /// slower.
 pub const LEAST_CELL: f64 = 1e-3;
