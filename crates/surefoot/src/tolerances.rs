@@ -29,8 +29,8 @@ pub const FIT_SLACK: f64 = 1e-4;
 /// How far behind the first contact of a cast others are read with it, in metres. Too small, and a seam is met without
 /// the face that hides it; too large, and a later face hides a real edge.
 pub const CAST_WINDOW: f64 = 1e-5;
-/// What contacts are rounded to before they are sorted: a share of the motion, and metres of gap. Too small, and a corner
-/// is met differently on a deck than on still ground; too large, and a later contact is taken for the first.
+/// What contacts are rounded to before they are sorted: a share of the motion, and metres of gap. Too small, and a
+/// corner is met differently on a deck than on still ground; too large, and a later contact is taken for the first.
 pub const CONTACT_TIE: f64 = 1e-7;
 /// How near two points are to be one, or a point to a plane to lie on it, in metres. Too small, and seams between f32
 /// vertices catch; too large, and low lips vanish.

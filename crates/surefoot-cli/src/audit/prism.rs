@@ -40,7 +40,7 @@ impl Prism {
             let share = -from.dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
             from.lerp(to, share.clamp(0.0, 1.0)).length() < half.x
         };
-        // An outline that goes round the axis with no edge near it is larger than the circle. An upright one has no area.
+        // An outline round the axis with no edge near it is larger than the circle, and an upright one has no area.
         let turns = || edges().map(|[from, to]| from.perp_dot(to));
         let surrounds =
             |way: f64| turns().all(|turn| way * turn > -1e-15) && way * turns().sum::<f64>() > half.x * half.x;

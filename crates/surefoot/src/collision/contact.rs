@@ -92,8 +92,8 @@ impl ContactPoint {
         Hit { fraction, distance: fraction * length, point, normal, surface_normal, body, triangle, is_character }
     }
 
-    /// Soonest first, then deepest. Ids break ties, so neither the order of gathering nor rounding decides which side of
-    /// a corner is met first.
+    /// Soonest first, then deepest. Ids break ties, so neither the order of gathering nor rounding decides which side
+    /// of a corner is met first.
     #[inline]
     pub(super) fn order(&self, other: &Self) -> Ordering {
         // Adding a large number rounds to a multiple of about the tolerance.

@@ -169,7 +169,7 @@ impl Motor<'_> {
             }
         }
         // So short a sweep only grazes an edge that is nearly beside the capsule, yet a slot of such edges holds it.
-        self.wedge(from, search.mask)
+        self.wedge(from, search.mask, None)
     }
 
     #[inline(never)]
@@ -242,7 +242,9 @@ impl Motor<'_> {
                 let flatter =
                     |a: &&ContactPoint, b: &&ContactPoint| a.normal.dot(rules.up).total_cmp(&b.normal.dot(rules.up));
                 let flattest = contacts.iter().max_by(flatter).copied();
-                let floor = self.wedge(feet, search.mask).or_else(|| self.riser(feet, &flattest?, search.walk?));
+                let floor = self
+                    .wedge(feet, search.mask, flattest.filter(|contact| contact.on_edge))
+                    .or_else(|| self.riser(feet, &flattest?, search.walk?));
                 floor.map_or(Descent::Steep(fallen, steep), Descent::Floor)
             }
         }
@@ -264,14 +266,15 @@ impl Motor<'_> {
         Some(FloorHit { feet, ground: ground_at(&edge, feet, GroundKind::Edge), sunk: 0.0 })
     }
 
-    /// Steep faces support the capsule if the way down between them is no steeper than walkable ground.
+    /// Steep faces support the capsule if the way down between them is no steeper than walkable ground. An `edge` that
+    /// has stopped a sweep is among them, though at rest it may pass for a seam.
     #[inline(never)]
-    fn wedge(&mut self, feet: DVec3, mask: QueryMask) -> Option<FloorHit> {
+    fn wedge(&mut self, feet: DVec3, mask: QueryMask, edge: Option<ContactPoint>) -> Option<FloorHit> {
         let (up, cos, rules) = (self.state.up, self.slope.cos, self.ground_rules());
         let capsule = self.state.capsule_at(feet, self.state.height);
         let is_flat = |plane: &SeparatingPlane| plane.is_flat;
         let has_flats = capsule.is_flat() || self.query.separating_planes().iter().any(is_flat);
-        let contacts = self.query.touching(capsule, SHARED_SUPPORT, mask, false);
+        let contacts = self.query.touching(capsule, SHARED_SUPPORT, mask, false).iter().chain(&edge);
         // A head is slipped off, unless something is in the way, or flat shapes leave no way down.
         let holds = |contact: &&ContactPoint| {
             let off = math::across(contact.normal, up);
@@ -280,18 +283,18 @@ impl Motor<'_> {
             contact.source != Source::Character
                 || contact.normal.dot(up) < cos
                 || is_level
-                || contacts.iter().any(is_in_the_way)
+                || contacts.clone().any(is_in_the_way)
         };
         let plane = |contact: &ContactPoint| HalfSpace { normal: contact.normal, offset: 0.0 };
-        let planes: ArrayVec<_, 12> = contacts.iter().filter(holds).take(12).map(plane).collect();
+        let planes: ArrayVec<_, 12> = contacts.clone().filter(holds).take(12).map(plane).collect();
         let way_down = nearest_allowed(-up, &planes).unwrap_or_default();
-        let limits = contacts.iter().filter(holds).map(|contact| rules.at(contact).slope.sin);
+        let limits = contacts.clone().filter(holds).map(|contact| rules.at(contact).slope.sin);
         if way_down.length() > limits.fold(self.slope.sin, f64::min) {
             return None;
         }
         let flatness = |contact: &&ContactPoint| contact.normal.dot(up);
         let mut flattest = *contacts
-            .iter()
+            .clone()
             .filter(holds)
             .reduce(|best, contact| if flatness(&contact) > flatness(&best) + WEDGE_TIE { contact } else { best })?;
         // A wall that leans back can stop a sweep just above the edge of a step, which then needs no help.

@@ -3,7 +3,7 @@
 //! A *step* is a break of at most `step_height` between two walkable surfaces: its *foot* and its *tread*. What lies
 //! between them is its *riser*, and may be plumb, bevelled or round. A *flight* is two or more steps in a row.
 //!
-//! Each is found with a probe: the character's own foot, made a little thinner so that a wall which is being rubbed is not met.
+//! Each is found with a probe: the character's own foot, a little thinner so as to miss a wall that is being rubbed.
 
 use arrayvec::ArrayVec;
 use glam::DVec3;
@@ -63,8 +63,8 @@ impl Motor<'_> {
         (foot.rise_to(tread, up) <= most).then_some(foot)
     }
 
-    /// The probe, with its lowest point at `feet`. A flat one is nearly as wide as the foot, whose very rim may be all that
-    /// meets a step.
+    /// The probe, with its lowest point at `feet`. A flat one is nearly as wide as the foot, whose very rim may be all
+    /// that meets a step.
     fn foot_probe(&self, feet: DVec3) -> Capsule {
         let (radius, is_flat) = (self.state.radius, self.state.capsule().is_flat());
         let thinner = (PROBE_SHARE * radius).max(if is_flat { radius - SKIN } else { 0.0 });

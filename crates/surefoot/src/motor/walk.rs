@@ -130,8 +130,8 @@ impl Motor<'_> {
         false
     }
 
-    /// The steep face that a walk has headed up since the feet were at `from`, with the floor that is still there. One who
-    /// has come along plain ground without rising has only reached its end.
+    /// The steep face that a walk has headed up since the feet were at `from`, with the floor that is still there. One
+    /// who has come along plain ground without rising has only reached its end.
     #[inline(never)]
     fn steep_face_ahead(
         &mut self,

@@ -157,3 +157,16 @@ fn a_flat_foot_that_slides_over_a_ridge_keeps_level_and_gains_nothing() {
     assert!(slide.windows(2).all(|pair| pair[1].velocity().x < pair[0].velocity().x));
     near(slide.spread(|sample| sample.position().y), 0.0, 1e-9);
 }
+
+#[test]
+fn a_flat_foot_that_fills_a_shaft_stands_on_the_top_of_a_steep_skirting() {
+    let side = RADIUS + SKIN;
+    for shape in [CharacterShape::Cylinder, CharacterShape::Box] {
+        let walls = [-1.0, 1.0].map(|way| cuboid([2.0, 9.0, 6.0], [way * (side + 1.0), 0.0, 0.0]));
+        let skirting = prism(&[(-0.4, 0.0), (side, 1.0), (side, 0.0)], [-3.0, 3.0]);
+        let mut sim = Sim::new(walls.into_iter().chain([skirting]), shaped(shape), [0.0, 1.2, 0.0]).at_rate(10.0);
+        sim.run(1.0, idle());
+        sim.run(1.0, idle()).always(|sample| sample.is_grounded());
+        near(sim.hero.position().y, 1.0 + SKIN, 1e-3);
+    }
+}

@@ -5,7 +5,8 @@
 
 use glam::DVec3;
 
-use super::ledge::{self, CLEARANCE, Face, Route};
+use super::ledge::{self, Face, Route};
+use super::route::CLEARANCE;
 use crate::config::CharacterShape;
 use crate::{BodyId, Capsule, Motor, math};
 

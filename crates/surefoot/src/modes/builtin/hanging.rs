@@ -95,8 +95,8 @@ impl<G: Game> Mode<G> for Hanging {
         let rise = (point - motor.position()).dot(up) - motor.standing_height();
         let (closer, higher) =
             (outward * -gap.clamp(-most, most), up * rise.clamp(-most, most.max(rise - config.hang.reach)));
-        // Each move is made only if the hands would still have a hold, and neither the input nor settling to that hold would
-        // lead straight back.
+        // Each move is made only if the hands would still have a hold, and neither the input nor settling to that hold
+        // would lead straight back.
         let sideways = math::across(wish, outward);
         let keeps_hold = |motor: &mut Motor<'_>, motion: DVec3| {
             let feet = motor.position() + motion;

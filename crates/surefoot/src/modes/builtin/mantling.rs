@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::grip::Grip;
 use super::ladder::{self, Ladder};
-use super::ledge::{self, CLEARANCE, Route};
+use super::ledge::{self, Route};
+use super::route::{CLEARANCE, follow};
 use crate::modes::{Context, Game, Mode, Next, Role, Stance, Traits};
 use crate::tolerances::RISING;
 use crate::{BodyId, Button, Motor, Timer, math};
@@ -108,6 +109,6 @@ impl<G: Game> Mode<G> for Mantling {
             return Next::leave(dt);
         }
         let speed = config.mantle.speed;
-        ledge::follow(motor, target, speed * dt).map_or_else(Next::stay, |spare| Next::leave(spare / speed))
+        follow(motor, target, speed * dt).map_or_else(Next::stay, |spare| Next::leave(spare / speed))
     }
 }

@@ -13,6 +13,7 @@ mod ladder;
 mod ledge;
 mod mantling;
 mod prone;
+mod route;
 mod sliding;
 mod swimming;
 mod walking;
