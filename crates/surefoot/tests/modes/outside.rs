@@ -20,6 +20,8 @@ mod ledge;
 mod mantling;
 #[path = "../../src/modes/builtin/prone.rs"]
 mod prone;
+#[path = "../../src/modes/builtin/route.rs"]
+mod route;
 #[path = "../../src/modes/builtin/sliding.rs"]
 mod sliding;
 #[path = "../../src/modes/builtin/swimming.rs"]
