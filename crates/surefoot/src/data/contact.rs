@@ -77,13 +77,6 @@ impl GroundContact {
         if self.kind == GroundKind::Edge { self.surface_normal.as_dvec3().normalize() } else { self.normal }
     }
 
-    /// The normal of the slope that travel follows. It is the face's, but on a ridge the feet keep level.
-    #[inline]
-    pub fn travel_normal(&self, up: DVec3) -> DVec3 {
-        let face = self.surface_normal();
-        if self.normal.dot(up) > face.dot(up) { self.normal } else { face }
-    }
-
     #[inline]
     pub fn contact(&self, feet: DVec3) -> Contact {
         Contact {

@@ -116,7 +116,7 @@ impl CoreState {
     /// velocity that was inherited.
     #[inline]
     pub fn relative_velocity(&self) -> DVec3 {
-        let Some(ground) = self.ground.map(|ground| ground.travel_normal(self.up)) else { return self.velocity };
+        let Some(ground) = self.travel_normal() else { return self.velocity };
         self.velocity - self.up * (self.velocity.dot(ground) / ground.dot(self.up).max(LEAST_GROUND_COSINE))
     }
 
@@ -401,6 +401,14 @@ impl CoreState {
     pub(crate) fn retain_moves(&mut self, keep: impl Fn(&LayeredMove) -> bool) {
         let mut kept = self.moves.into_iter().flatten().filter(keep);
         self.moves = std::array::from_fn(|_| kept.next());
+    }
+
+    /// The normal of the slope that travel follows on the ground. It is the face's, but a flat foot spans a ridge.
+    #[inline]
+    pub(crate) fn travel_normal(&self) -> Option<DVec3> {
+        let (pushing, face) = self.ground.map(|ground| (ground.normal, ground.surface_normal()))?;
+        let is_on_ridge = self.shape != CharacterShape::Capsule && pushing.dot(self.up) > face.dot(self.up);
+        Some(if is_on_ridge { pushing } else { face })
     }
 
     pub(crate) fn turn_facing(&mut self, turn: DQuat) {

@@ -29,7 +29,7 @@ impl Motor<'_> {
     /// the ramp through their edges, and elsewhere it is the ground's own.
     pub fn ramp_normal(&mut self) -> Option<DVec3> {
         let ground = self.state.ground?;
-        Some(self.flight_underfoot(&ground).unwrap_or(ground.travel_normal(self.state.up)))
+        self.flight_underfoot(&ground).or_else(|| self.state.travel_normal())
     }
 
     /// The tread above a riser that feet at `feet` touch, if there is one within a step of them.
