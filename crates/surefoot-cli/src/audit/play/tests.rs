@@ -107,11 +107,15 @@ fn presses_must_not_be_lost() {
     };
     assert_eq!(landing(8.0, "walking"), Some("a held slide did not start"));
     assert_eq!([landing(8.0, "sliding"), landing(3.0, "walking")], [None; 2]);
-    let over_a_ledge = verdict("", |now, time| {
-        (now.input, now.velocity.x) = (Input::default().sliding(time > 0.5), 8.0);
-        (now.mode, now.was_caught) = if time < 1.0 { ("falling", false) } else { ("walking", time < 1.05) };
-    });
-    assert_eq!(over_a_ledge, None);
+    let caught = |was_caught: bool| {
+        verdict("", |now, time| {
+            (now.input, now.velocity.x) = (Input::default().sliding(time > 0.5), 8.0);
+            let is_landing = (1.0..1.0 + 0.99 * now.dt).contains(&time);
+            now.mode = if time < 1.0 { "falling" } else { "walking" };
+            (now.has_changed_mode, now.was_caught) = (is_landing, is_landing && was_caught);
+        })
+    };
+    assert_eq!([caught(true), caught(false)], [None, Some("a held slide did not start")]);
     let jump =
         |works: bool| verdict("", |now, time| (now.input, now.has_jumped) = (now.input.jumping(time > 1.0), works));
     assert_eq!([jump(true), jump(false)], [None, Some("a jump did not leave the ground")]);
