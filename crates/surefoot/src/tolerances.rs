@@ -45,6 +45,11 @@ pub const SAME_TILT: f64 = 1e-9;
 /// How far a flat shape may overlap something and still be moved past it: the metres, and the most as a share of its
 /// radius. Too small, and it catches on panels that are out of line; too large, and it visibly slips off ledges.
 pub const LIP: (f64, f64) = (0.0125, 0.25);
+/// That overlap in metres, for a shape of this radius.
+#[inline]
+pub fn deepest_lip(radius: f64) -> f64 {
+    LIP.0.min(LIP.1 * radius)
+}
 /// The cosine under which the way past a lip differs from the contact's normal. Near 1, every crease is a lip; too low,
 /// and a lip that is not square catches.
 pub const LIP_COSINE: f64 = 0.8;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Contact, Event};
 use crate::geometry::{Pose, math};
-use crate::world::BodyId;
+use crate::world::{BodyId, within_tick};
 
 /// A tick with more events than this allocates.
 const USUAL_EVENTS: usize = 8;
@@ -75,11 +75,6 @@ impl Placement {
         let (forward, up) = (pose.rotation * self.forward, pose.rotation * self.up);
         Self { position: pose.point_to_world(self.position), forward, up, height: self.height }
     }
-}
-
-/// A fraction of a tick, from 0 to 1. NaN counts as its end.
-pub(super) fn within_tick(fraction: f64) -> f64 {
-    if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) }
 }
 
 /// What happened to a character in its last tick.

@@ -2,11 +2,10 @@
 
 use glam::{DQuat, DVec3};
 
-use super::outcome::within_tick;
 use super::{Outcome, Placement};
 use crate::geometry::{Pose, math};
 use crate::tolerances::SHARP_TURN;
-use crate::world::BodyId;
+use crate::world::{BodyId, within_tick};
 
 /// How fast a view follows a sharp turn of the up axis, in degrees a second.
 const ROLL_RATE: f64 = 240.0;

@@ -33,11 +33,7 @@ impl Motor<'_> {
         }
         self.track_volumes();
         self.tidy();
-        match self.state.ground() {
-            Some(floor) => self.outcome.contacts.push(floor),
-            None if was_on_foot => self.outcome.emit(Event::LeftGround),
-            None => {}
-        }
+        self.report_ground(was_on_foot);
         self.outcome.to = self.state.placement();
     }
 

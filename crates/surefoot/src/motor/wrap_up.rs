@@ -16,16 +16,22 @@ impl Motor<'_> {
         self.track_volumes();
         self.lean();
         self.tidy();
-        match self.state.ground() {
-            Some(floor) => self.outcome.contacts.push(floor),
-            None if self.flags.was_grounded => self.outcome.emit(Event::LeftGround),
-            None => {}
-        }
+        self.report_ground(self.flags.was_grounded);
         let massless_base = self.ride.base.filter(|base| !base.has_mass).map(|base| base.body);
         if self.outcome.contacts.iter().any(|contact| Some(contact.body) != massless_base) {
             self.push_bodies(intent);
         }
         self.outcome.to = self.state.placement();
+    }
+
+    /// Lists the floor as the last contact, or reports that it was lost.
+    #[inline]
+    pub(super) fn report_ground(&mut self, was_grounded: bool) {
+        match self.state.ground() {
+            Some(floor) => self.outcome.contacts.push(floor),
+            None if was_grounded => self.outcome.emit(Event::LeftGround),
+            None => {}
+        }
     }
 
     /// Ends a spawn, which reports nothing.

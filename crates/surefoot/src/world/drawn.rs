@@ -1,6 +1,6 @@
 //! A world as it is drawn between two ticks.
 
-use super::{BodyId, BodyView, Revision, Tick, World};
+use super::{BodyId, BodyView, Revision, Tick, World, within_tick};
 use crate::Error;
 use crate::geometry::Aabb;
 
@@ -30,7 +30,7 @@ pub struct DrawnWorld<'a> {
 impl<'a> DrawnWorld<'a> {
     /// The world a `fraction` of the way through a tick, from 0 to 1. NaN counts as its end.
     pub fn new(world: &'a dyn World, fraction: f64) -> Self {
-        Self { world, fraction: if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) } }
+        Self { world, fraction: within_tick(fraction) }
     }
 
     fn drawn<'b>(&self, view: BodyView<'b>) -> BodyView<'b> {

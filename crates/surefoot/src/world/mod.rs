@@ -27,6 +27,7 @@ pub use query::{Filter, Hit, Overlap, Queries};
 pub(crate) use query::{escape_from_solids, nearest_to_body, sweep_body};
 pub use shape::Shape;
 pub use tick::Tick;
+pub(crate) use tick::within_tick;
 pub use view::{BodyView, Revision};
 
 use crate::Error;

@@ -2,6 +2,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, limits};
 
+/// A fraction of a tick, from 0 to 1. NaN counts as its end.
+pub(crate) fn within_tick(fraction: f64) -> f64 {
+    if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) }
+}
+
 /// One step of the simulation. Tick `n` covers the time from `(n - 1) * dt` to `n * dt`, and tick 0 is the start.
 ///
 /// A [`Path`](crate::Path) is read at that time, so a world with paths needs one `dt` for all of its ticks: a minute

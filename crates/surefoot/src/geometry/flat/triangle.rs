@@ -9,7 +9,7 @@ use glam::DVec3;
 use super::Flat;
 use crate::geometry::closest::to_triangle;
 use crate::geometry::{Capsule, Closest, Triangle};
-use crate::tolerances::{END_TIE, FACE_COSINE, LIP, LIP_COSINE, PARALLEL, SAME_PLACE, TOUCHING};
+use crate::tolerances::{END_TIE, FACE_COSINE, LIP_COSINE, PARALLEL, SAME_PLACE, TOUCHING, deepest_lip};
 
 /// A direction that parts the two, and the distance that it shows.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Pair {
     pub fn new(triangle: &Triangle, capsule: &Capsule) -> Self {
         let (flat, [a, b, c]) = (Flat::of(capsule), triangle.from(capsule.low));
         let (corners, normal) = ([flat.local(a), flat.local(b), flat.local(c)], flat.local(triangle.normal));
-        Self { flat, triangle: Triangle { corners, normal, ..*triangle }, lip: LIP.0.min(LIP.1 * capsule.radius) }
+        Self { flat, triangle: Triangle { corners, normal, ..*triangle }, lip: deepest_lip(capsule.radius) }
     }
 
     pub fn closest(&self, moved: DVec3) -> Closest {

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use crate::config::CharacterShape;
 use crate::modes::{Context, Game, Next};
-use crate::tolerances::{HARDER, IN_TOUCH, LIP, ON_FACE, SKIN};
+use crate::tolerances::{HARDER, IN_TOUCH, ON_FACE, SKIN, deepest_lip};
 use crate::{BodyId, Hit, Motor, Timer, math};
 
 /// The sine of the most that a wall may lean, 20°.
@@ -82,7 +82,7 @@ fn is_upright(normal: DVec3, up: DVec3) -> bool {
 /// Stands on a floor that is in touch. The top of a panel that is a little proud would hold the capsule, but is none.
 pub(super) fn lands(motor: &mut Motor<'_>) -> bool {
     let (up, capsule) = (motor.up(), motor.state().capsule());
-    let lip = LIP.0.min(LIP.1 * capsule.radius());
+    let lip = deepest_lip(capsule.radius());
     motor.find_floor(motor.position(), IN_TOUCH).is_some_and(|floor| floor.contact.normal.dot(up) > 0.5)
         && (capsule.shape() == CharacterShape::Capsule
             || motor.cast_capsule(capsule.grown(-lip), up * -(IN_TOUCH + 5.0 * lip)).is_some())
