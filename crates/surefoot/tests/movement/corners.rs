@@ -2,27 +2,18 @@
 
 use surefoot::config::CharacterShape;
 use surefoot::glam::DVec3;
-use surefoot::{Body, Config, Shape, Spawn};
+use surefoot::{Body, Shape, Spawn};
 
 use crate::support::*;
 
 const SHAPES: [CharacterShape; 3] = [CharacterShape::Capsule, CharacterShape::Cylinder, CharacterShape::Box];
-
-fn shaped(shape: CharacterShape) -> Config {
-    tuned(|config| config.shape = shape)
-}
-
-/// A profile in X and Y, drawn out along Z.
-fn prism(profile: &[(f64, f64)], [near, far]: [f64; 2]) -> Body {
-    Body::new(Shape::convex_hull(profile.iter().flat_map(|&(x, y)| [[x, y, near], [x, y, far]])).unwrap())
-}
 
 #[test]
 fn a_corner_between_steep_skirtings_is_leant_on_without_bobbing() {
     let side = |yaw: f64| {
         let (skirting, wall) =
             ([(0.72, 0.0), (1.0, 0.0), (1.0, 0.354)], [(1.0, 0.0), (2.0, 0.0), (2.0, 4.0), (1.0, 4.0)]);
-        [&skirting[..], &wall[..]].map(|profile| prism(profile, [-3.0, 3.0]).rotated([0.0, yaw, 0.0]))
+        [&skirting[..], &wall[..]].map(|profile| prism(profile, 3.0).rotated([0.0, yaw, 0.0]))
     };
     for (shape, rate) in SHAPES.into_iter().flat_map(|shape| [(shape, 10.0), (shape, 30.0), (shape, 60.0)]) {
         for degrees in [30.0, 45.0, 55.0] {
@@ -149,7 +140,7 @@ fn a_box_that_meets_a_ledge_corner_on_does_not_glance_straight_back() {
 
 #[test]
 fn a_flat_foot_that_slides_over_a_ridge_keeps_level_and_gains_nothing() {
-    let roof = prism(&[(-2.0, -1.5), (0.0, 0.0), (2.0, -1.5)], [-9.0, 9.0]);
+    let roof = prism(&[(-2.0, -1.5), (0.0, 0.0), (2.0, -1.5)], 9.0);
     let spawn = Spawn::at([-0.25, SKIN, 0.0]).with_velocity([1.0, 0.0, 7.0]);
     let mut sim = Sim::new([roof], shaped(CharacterShape::Cylinder), spawn);
     let slide = sim.run(0.25, idle().sliding(true));
@@ -163,7 +154,7 @@ fn a_flat_foot_that_fills_a_shaft_stands_on_the_top_of_a_steep_skirting() {
     let side = RADIUS + SKIN;
     for shape in [CharacterShape::Cylinder, CharacterShape::Box] {
         let walls = [-1.0, 1.0].map(|way| cuboid([2.0, 9.0, 6.0], [way * (side + 1.0), 0.0, 0.0]));
-        let skirting = prism(&[(-0.4, 0.0), (side, 1.0), (side, 0.0)], [-3.0, 3.0]);
+        let skirting = prism(&[(-0.4, 0.0), (side, 1.0), (side, 0.0)], 3.0);
         let mut sim = Sim::new(walls.into_iter().chain([skirting]), shaped(shape), [0.0, 1.2, 0.0]).at_rate(10.0);
         sim.run(1.0, idle());
         sim.run(1.0, idle()).always(|sample| sample.is_grounded());

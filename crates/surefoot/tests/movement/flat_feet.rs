@@ -2,15 +2,11 @@
 
 use surefoot::config::CharacterShape;
 use surefoot::glam::DVec3;
-use surefoot::{Body, Character, Config, Crowd, Shape, Spawn, State, Tick, math};
+use surefoot::{Body, Character, Crowd, Shape, Spawn, State, Tick, math};
 
 use crate::support::*;
 
 const FLAT: [CharacterShape; 2] = [CharacterShape::Cylinder, CharacterShape::Box];
-
-fn shaped(shape: CharacterShape) -> Config {
-    tuned(|config| config.shape = shape)
-}
 
 #[test]
 fn the_very_edge_of_a_ledge_is_stood_on_without_sinking() {

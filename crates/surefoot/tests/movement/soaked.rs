@@ -30,10 +30,6 @@ fn a_small_capsule_that_spawns_deep_in_a_block_comes_out_above_the_floor() {
     assert!(sim.world.overlaps(sim.hero.capsule(), Filter::default(), sim.world.now()).unwrap().is_empty());
 }
 
-fn prism(profile: &[(f64, f64)]) -> Body {
-    Body::new(Shape::convex_hull(profile.iter().flat_map(|&(x, y)| [[x, y, -3.0], [x, y, 3.0]])).unwrap())
-}
-
 fn two_shards(corners: [[f64; 3]; 6]) -> Body {
     Body::new(Shape::mesh(corners, [[0, 1, 2], [3, 4, 5]]).unwrap())
 }
@@ -42,7 +38,8 @@ fn two_shards(corners: [[f64; 3]; 6]) -> Body {
 fn stairs_that_are_nearly_as_steep_as_their_bevels_are_climbed() {
     for speed in [0.3, 4.0] {
         let profile = [(0.0, -0.17), (0.0, -0.06), (0.055, 0.0), (9.0, 0.0), (9.0, -0.17)];
-        let steps = (0..8).map(f64::from).map(|step| prism(&profile).at([1.0 + 0.2 * step, 0.17 * (step + 1.0), 0.0]));
+        let steps =
+            (0..8).map(f64::from).map(|step| prism(&profile, 3.0).at([1.0 + 0.2 * step, 0.17 * (step + 1.0), 0.0]));
         let config = tuned(|config| (config.radius, config.step_height, config.walk.speed) = (0.5, 0.3, speed));
         let mut sim = Sim::new(steps.chain([floor()]), config, [0.0; 3]).at_rate(240.0);
         sim.run(3.5 / speed, east());
@@ -65,7 +62,8 @@ fn a_jump_on_stairs_is_no_mantle() {
 
 #[test]
 fn a_slide_that_rubs_a_wall_gains_no_speed_at_the_foot_of_a_ramp() {
-    let bodies = [floor(), cuboid([40.0, 9.0, 1.0], [0.0, 0.0, 0.804]), prism(&[(3.0, 0.0), (9.0, 0.0), (9.0, 6.0)])];
+    let bodies =
+        [floor(), cuboid([40.0, 9.0, 1.0], [0.0, 0.0, 0.804]), prism(&[(3.0, 0.0), (9.0, 0.0), (9.0, 6.0)], 3.0)];
     let mut sim = Sim::new(bodies, tuned(|config| config.max_slope = 50.0), [0.0; 3]);
     sim.run(0.1, toward(40.0).sprinting(true));
     let slide = sim.run(0.35, toward(40.0).sprinting(true).sliding(true));
@@ -102,7 +100,8 @@ fn a_mantle_does_not_aim_for_a_wedge_between_shards() {
 fn a_jump_keeps_its_speed_on_stairs_whose_bevels_can_be_walked_on() {
     for ticks in 10..30 {
         let profile = [(0.0, -0.17), (0.0, -0.03), (0.05, 0.0), (19.0, 0.0), (19.0, -0.17)];
-        let steps = (0..40).map(f64::from).map(|step| prism(&profile).at([1.0 + 0.3 * step, 0.17 * (step + 1.0), 0.0]));
+        let steps =
+            (0..40).map(f64::from).map(|step| prism(&profile, 3.0).at([1.0 + 0.3 * step, 0.17 * (step + 1.0), 0.0]));
         let mut sim = Sim::new(steps.chain([floor()]), plain(), [0.0; 3]);
         sim.run(f64::from(ticks) / 60.0, east().sprinting(true));
         sim.run(0.6, east().sprinting(true).jumping(true)).always(|sample| sample.velocity().x > 7.9);

@@ -5,16 +5,11 @@ use surefoot::{Body, Config, Event, Input, Key, Path, Preset, Repeat, Shape, Spa
 
 use crate::support::*;
 
-/// A solid from an outline in X and Y.
-fn prism(outline: &[[f64; 2]]) -> Body {
-    Body::new(Shape::convex_hull(outline.iter().flat_map(|&[x, y]| [[x, y, -20.0], [x, y, 20.0]])).unwrap())
-}
-
 /// The floor, and steps from x = `start` whose risers lean back by `bevel` metres.
 fn flight(start: f64, [rise, run]: [f64; 2], bevel: f64, count: u32) -> Vec<Body> {
     let step = |n: f64| {
         let (x, y) = (start + n * run, n * rise);
-        prism(&[[x, y], [x + bevel, y + rise], [190.0, y + rise], [190.0, y]])
+        prism(&[(x, y), (x + bevel, y + rise), (190.0, y + rise), (190.0, y)], 20.0)
     };
     (0..count).map(f64::from).map(step).chain([floor()]).collect()
 }
@@ -121,7 +116,7 @@ fn a_walker_among_rocks_does_not_hop_for_ever() {
 #[test]
 fn a_kerb_below_a_slope_is_reported_as_a_step() {
     for bevel in [0.0, 0.25] {
-        let bank = prism(&[[1.0, 0.0], [1.0 + bevel, 0.3], [5.0 + bevel, 3.65], [5.0 + bevel, 0.0]]);
+        let bank = prism(&[(1.0, 0.0), (1.0 + bevel, 0.3), (5.0 + bevel, 3.65), (5.0 + bevel, 0.0)], 20.0);
         let mut sim = Sim::new([floor(), bank], tuned(|config| config.walk.speed = 1.5), [0.0; 3]);
         let [Event::Stepped { height, .. }] = sim.run(2.0, east()).events("stepped")[..] else { panic!("{bevel}") };
         near(height, 0.3, 0.05);

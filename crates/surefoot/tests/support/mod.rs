@@ -5,6 +5,7 @@
 
 use std::ops::Deref;
 
+use surefoot::config::CharacterShape;
 use surefoot::glam::DVec3;
 use surefoot::modes::{Game, Standard};
 use surefoot::{
@@ -32,6 +33,11 @@ pub fn tuned(change: impl FnOnce(&mut Config)) -> Config {
     config
 }
 
+/// [`plain`] with another shape.
+pub fn shaped(shape: CharacterShape) -> Config {
+    tuned(|config| config.shape = shape)
+}
+
 pub fn idle() -> Input {
     Input::default()
 }
@@ -48,6 +54,11 @@ pub fn east() -> Input {
 
 pub fn cuboid(size: [f64; 3], centre: [f64; 3]) -> Body {
     Body::new(Shape::cuboid(size).unwrap()).at(centre)
+}
+
+/// A convex profile in X and Y, drawn out along Z by `reach` metres each way.
+pub fn prism(profile: &[(f64, f64)], reach: f64) -> Body {
+    Body::new(Shape::convex_hull(profile.iter().flat_map(|&(x, y)| [[x, y, -reach], [x, y, reach]])).unwrap())
 }
 
 /// 400 m square, with its top at y = 0.
